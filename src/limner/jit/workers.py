@@ -18,7 +18,7 @@ from limner.jit.compiler import Kernel, kernel
 from limner.jit.control import loop, once, steps, when
 from limner.jit.dtypes import I32, U8
 from limner.jit.memory import Record, address_of, allocate, layout, pointer_to
-from limner.jit.values import Value
+from limner.jit.values import Operand, Value
 
 _SPINS = 10_000  # About 0.2 ms: longer than the gap between a frame's passes.
 
@@ -43,6 +43,11 @@ def run(task: Kernel, argument: int, shares: int) -> None:
         crew.run(task, argument, shares)
     finally:
         _idle.append(crew)
+
+
+def part(count: Value, share: Value, shares: Value, first: Operand = 0) -> tuple[Value, Value]:
+    """In a kernel: the start and end of a share's even part of `count` things that are numbered from `first`."""
+    return first + count * share // shares, first + count * (share + 1) // shares
 
 
 class _Crew:

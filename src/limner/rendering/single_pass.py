@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from limner.effects.binding import Binding
-from limner.effects.screen import PREPASSES
 from limner.rendering.casting import shows_in
 from limner.rendering.looks import Family
 from limner.rendering.passes import Pass
 from limner.rendering.pipeline import Pipeline
-from limner.rendering.stages import is_late, open_samplers
+from limner.rendering.stages import is_plain
 from limner.shader.types import VEC4
 
 _FORWARD = [(type(each), vars(each)) for each in Pipeline()]
@@ -25,13 +24,10 @@ def is_forward(passes: Iterable[Pass]) -> bool:
 
 
 def are_solid(families: Iterable[Family]) -> bool:
-    return all(_is_solid(each.binding) for each in families if shows_in(each.binding, None))
+    return all(is_plain(each) and _is_solid(each.binding) for each in families if shows_in(each.binding, None))
 
 
 def _is_solid(binding: Binding) -> bool:
-    source, state = binding.source, binding.state
-    if binding.is_blended or binding.needs_premultiplying or is_late(binding) or not all(state.color_mask):
+    if binding.is_blended or binding.needs_premultiplying or binding.source.fills_screen:
         return False
-    if source.grabs or source.linear or source.fills_screen or not PREPASSES.isdisjoint(open_samplers(binding)):
-        return False
-    return binding.variant.program.targets() == {0: VEC4}
+    return all(binding.state.color_mask) and binding.variant.program.targets() == {0: VEC4}

@@ -56,6 +56,12 @@ def _run_key(family: Family) -> int:
     return family.number if source.grabs or _reads_screen(family.binding) else _LINEAR if source.linear else _PLAIN
 
 
+def is_plain(family: Family) -> bool:
+    """Whether it is drawn in the opaque stage, straight into the picture, and needs nothing of the pipeline's."""
+    binding = family.binding
+    return _run_key(family) == _PLAIN and not is_late(binding) and PREPASSES.isdisjoint(open_samplers(binding))
+
+
 def is_late(binding: Binding) -> bool:
     return binding.queue >= Queue.TRANSPARENT or _reads_screen(binding)
 

@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 from limner.gfx.commands import Blit, MakeMipmaps
 from limner.gfx.descriptors import Surface, TextureInfo
-from limner.math import sealed
 from limner.rendering.store import Resource, Store
 from limner.rendering.targets import Target
 from limner.resources import BaseTexture, RenderTexture, Texture, alpha
@@ -54,7 +53,7 @@ class Textures:
         commands, surface, target = self._store.commands, Surface(resource.handle), self._targets.get(texture)
         if isinstance(texture, Texture):
             for level, pixels in enumerate((texture.pixels, *texture.smaller)):
-                texels = sealed(alpha.premultiplied(pixels)) if premultiplied else pixels
+                texels = alpha.premultiplied(pixels) if premultiplied else pixels
                 commands.update_texture(surface._replace(level=level), texels)
             if texture.smaller:
                 return

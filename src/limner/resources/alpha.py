@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from limner.math.arrays import sealed
+
 
 def is_opaque(rgba: NDArray[np.uint8]) -> bool:
     if rgba.strides[-1] == 1:  # Whole pixels compare several times faster than every fourth byte.
@@ -20,7 +22,7 @@ def scaled(pixels: NDArray[np.uint8], by: NDArray[np.uint8] | np.uint8) -> NDArr
 
 
 def premultiplied(rgba: NDArray[Any]) -> NDArray[Any]:
-    """A copy of bytes or floats."""
+    """A read-only copy of bytes or floats."""
     result, colors, alpha = np.array(rgba), rgba[..., :3], rgba[..., 3:]
     result[..., :3] = scaled(colors, alpha) if rgba.dtype == np.uint8 else colors * alpha
-    return result
+    return sealed(result)

@@ -13,6 +13,7 @@ from limner.jit.control import Var, loop, steps, when
 from limner.jit.dtypes import I32
 from limner.jit.memory import Record
 from limner.jit.values import Value, minimum
+from limner.jit.workers import part
 
 
 @kernel(WORKER, I32)
@@ -20,8 +21,8 @@ def run_jobs(workers: Record, thread: Value) -> None:
     worker = workers[thread]
     frame = worker.frame
     worker.arena_top = arena_start = thread * frame.arena_share + 16
-    first, count = frame.first_tile, frame.tile_count - frame.first_tile
-    worker.next_tile[0], worker.end_tile = (first + count * each // frame.threads for each in (thread, thread + 1))
+    first = frame.first_tile
+    worker.next_tile[0], worker.end_tile = part(frame.tile_count - first, thread, frame.threads, first)
     draw_number = Var(0)
     with loop():
         return_if(frame.field("stop").acquire() != 0)

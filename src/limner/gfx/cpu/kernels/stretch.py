@@ -12,6 +12,7 @@ from limner.jit.dtypes import F32, I32, U32
 from limner.jit.lanes import lane_numbers
 from limner.jit.memory import Record, layout, pointer_to
 from limner.jit.values import Value, clamp
+from limner.jit.workers import part
 
 # The centre of pixel (x, y) of layer z reads the source at (x + 0.5, y + 0.5, z) × scale + start.
 STRETCH = layout(
@@ -36,7 +37,7 @@ STRETCH = layout(
 def stretch(task: Record, band: Value, source: SamplerSpec, format: Format) -> None:
     task = task.fixed()
     texture = Texture(source, task.source)
-    bottom, top = (task.bottom + task.rows * each // task.bands for each in (band, band + 1))
+    bottom, top = part(task.rows, band, task.bands, task.bottom)
     for layer in steps(0, task.layers):
         for y in steps(bottom, top):
             # Whole vectors from a multiple of their size stay within a padded row, which no other thread writes.

@@ -103,8 +103,8 @@ def _merge_runs(worker: Record, workers: Record, tile: Value) -> Value:
             latest.value = select(is_later, other, latest.value)
         place = worker.runs[count.value] = heads[latest.value]
         older = _run_at(frame, place).older
+        heads[latest.value] = select(older == 0, heads[lists.value - 1], older)
         lists.value -= (older == 0).to(I32)
-        heads[latest.value] = select(older == 0, heads[minimum(lists.value, frame.threads - 1)], older)
         count.value += 1
     return count.value
 
