@@ -325,6 +325,17 @@ def test_morph_targets_follow_the_vertices_that_a_mirror_seam_copies(file):
     assert (mesh.morph_targets.offsets[:, 0, 0, :3] == mesh.positions).all()
 
 
+def test_derived_tangents_turn_with_each_morph_target(file):
+    points = np.array(SQUARE)
+    shapes = points[:, [1, 0, 2]] * (-1, 1, 1), points, points[:, [2, 1, 0]] * (1, 1, -1)  # Quarter turns: z, none, y.
+    targets = [{"POSITION": file.accessor(shape - points)} for shape in shapes]
+    targets[2]["NORMAL"] = file.accessor([(1, 0, -1)] * 4)
+    file.square({"normalTexture": {"index": file.texture([[RED]])}}, NORMAL=UP * 4, targets=targets)
+    [mesh] = file.meshes()
+    turned = mesh.tangents[:, None, :3] + mesh.morph_targets.offsets[:, :, 2, :3]
+    np.testing.assert_allclose(turned, [[(0, 1, 0), (1, 0, 0), (0, 0, -1)]] * 4, atol=1e-6)
+
+
 def test_lines_without_normals_show_the_sum_of_their_colour_and_their_glow(file, cpu):
     surface = {"baseColorFactor": [0.25, 0, 0, 1]}
     material = file.add("materials", pbrMetallicRoughness=surface, emissiveFactor=[0.25, 1, 0])

@@ -154,6 +154,53 @@ def test_the_two_sides_of_a_mirror_seam_keep_their_own_tangents():
     assert (derived.tangents[derived.indices] == sides[:, None, None] * (1, 0, 0, 1)).all()
 
 
+def flat_tangents(points, uvs, triangles):
+    """At each triangle's corners, for a mesh that faces +z."""
+    mesh = Mesh(points, triangles, [(0, 0, 1)] * len(points), uvs).providing(tangents=True)
+    assert (mesh.positions[mesh.indices] == Mesh(points, triangles).positions[np.array(triangles)]).all()
+    return mesh.tangents[mesh.indices]
+
+
+def towards(x, y):
+    return np.array([x, y, 0, np.hypot(x, y)]) / np.hypot(x, y)
+
+
+# Round the origin, u rises along x over a large right angle, and along (1, -1) over a small one of 45 degrees.
+FAN = np.array([(0, 0, 0), (9, 0, 0), (0, 1, 0), (-1, 1, 0)])
+FAN_UVS = np.array([(0, 0), (9, 0), (0, -1), (-1, 0)])
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [0, 1, 2, 0, 2, 3]], ids=["shared", "apart"])
+def test_tangents_are_weighted_by_angle_over_equal_vertices(order):
+    triangles = [[0, 1, 2], [0, 2, 3] if len(order) == 4 else [3, 4, 5]]
+    expected = towards(90 + 45 * 0.5**0.5, -45 * 0.5**0.5)
+    assert_allclose(flat_tangents(FAN[order], FAN_UVS[order], triangles)[:, 0], [expected] * 2, atol=1e-6)
+
+
+def test_tangents_and_angles_are_measured_across_the_normal():
+    raised = FAN + np.outer((0, 5, 2, -3), (0, 0, 1))
+    triangles = [[0, 1, 2], [0, 2, 3]]
+    assert_allclose(flat_tangents(raised, FAN_UVS, triangles), flat_tangents(FAN, FAN_UVS, triangles), atol=1e-6)
+
+
+def test_a_closed_fan_has_one_tangent():
+    points = [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)]
+    uvs = [(0, 0), (1, 0), (0, -1), (-1, 1), (0, 1)]  # On the left, u rises along (1, -1).
+    tangents = flat_tangents(points, uvs, [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 1]])
+    assert_allclose(tangents[:, 0], [towards(1 + 0.5**0.5, -(0.5**0.5))] * 4, atol=1e-6)
+
+
+def test_triangles_that_meet_only_at_a_point_keep_their_own_tangents():
+    points, uvs = [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)], [(0, 0), (1, 0), (0, -1), (0, -1), (-1, 0)]
+    assert_allclose(flat_tangents(points, uvs, [[0, 1, 2], [0, 3, 4]])[:, 0], [towards(1, 0), towards(0, 1)])
+
+
+@pytest.mark.parametrize("third", [[0, 2, 3], [0, 2, 2]], ids=["in the image", "in space"])
+def test_a_triangle_without_area_takes_its_neighbours_tangents(third):
+    uvs = [(0, 0), (0, 1), (1, 0), (2, 0)]
+    assert_allclose(flat_tangents(FAN, uvs, [[0, 1, 2], third])[1, :2], [towards(0, 1)] * 2)
+
+
 @pytest.mark.parametrize("positions", [[], [(0, 0, 0)] * 3, [(np.nan, 0, 0), (np.inf, 0, 0), (0, 1, 0), *TRIANGLE]])
 def test_degenerate_meshes_derive_finite_values(positions):
     mesh = Mesh(positions).providing(tangents=True)

@@ -16,6 +16,7 @@ from limner.errors import UsageError, extra
 from limner.math import Floats
 from limner.math.matrices import dot
 from limner.resources.mesh import Mesh
+from limner.resources.welding import distinct_rows
 
 _Indices = NDArray[np.signedinteger[Any]]
 
@@ -32,7 +33,7 @@ def simplified(mesh: Mesh, ratio: float) -> Mesh:
     faces = (np.arange(mesh.vertex_count) if mesh.indices is None else mesh.indices).astype(np.intp).reshape(-1, 3)
     # The library's thresholds are absolute, so it gets a mesh of size 1.
     scaled = (mesh.attributes["positions"].astype(np.float64) - mesh.bounds.center) / (max(mesh.bounds.size) or 1)
-    first, point = _distinct(np.rint(scaled * _GRID).astype(np.int32))
+    first, point = distinct_rows(np.rint(scaled * _GRID).astype(np.int32))
     points, faces = scaled[first], faces[_has_area(point[faces])]
     ends = np.sort([point[faces].ravel(), np.roll(point[faces], 1, axis=1).ravel()], axis=0)
     border = np.count_nonzero(np.unique(ends[0] * len(points) + ends[1], return_counts=True)[1] == 1)
@@ -45,7 +46,7 @@ def simplified(mesh: Mesh, ratio: float) -> Mesh:
     surface = [
         array.view(np.int32) for name, array in mesh.attributes.items() if name not in ("positions", *_DIRECTIONS)
     ]
-    example, alike = _distinct(np.hstack([point[:, None].astype(np.int32), *surface]))
+    example, alike = distinct_rows(np.hstack([point[:, None].astype(np.int32), *surface]))
     # A cluster that touches a seam moves onto it, where both sides have their attributes.
     home = _best(cluster, _distances(points, ideal[cluster]), -np.bincount(point[example]))[point]
     away = _distances(points[point], points[home])
@@ -53,7 +54,7 @@ def simplified(mesh: Mesh, ratio: float) -> Mesh:
     source = example[_stand_ins(alike[faces], home[example], away[example])][alike[kept]].ravel()
     facing = _stand_ins(faces, home, away)[kept].ravel()
 
-    corner, indices = _distinct(np.stack([source, facing], axis=1))
+    corner, indices = distinct_rows(np.stack([source, facing], axis=1))
     rows = dict.fromkeys(_DIRECTIONS, facing[corner]) | {"positions": first[home[source[corner]]]}
     arrays: dict[str, Any] = {name: array[rows.get(name, source[corner])] for name, array in mesh.attributes.items()}
     return Mesh(indices=indices, **arrays)
@@ -107,13 +108,6 @@ def _roots(parent: _Indices) -> _Indices:
     while ((above := parent[parent]) != parent).any():
         parent = above
     return parent
-
-
-def _distinct(rows: NDArray[Any]) -> tuple[_Indices, _Indices]:
-    """Where each distinct row first comes, and each row's place among those."""
-    whole = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, place = np.unique(whole, return_index=True, return_inverse=True)
-    return first, place
 
 
 def _has_area(faces: _Indices) -> NDArray[np.bool_]:

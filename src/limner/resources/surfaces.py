@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limner.math import Floats
-from limner.math.matrices import cross, dot, length, normalize
+from limner.math.matrices import cross, dot, normalize
+from limner.resources.tangents import Tangents
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -43,7 +44,8 @@ def complete(arrays: Arrays, has_faces: bool, normals: bool, tangents: bool) -> 
     if normals:
         arrays = _with_normals(arrays)
     if tangents:
-        arrays = with_tangents(arrays, arrays.get("uvs", np.zeros((len(arrays["positions"]), 2))))
+        uvs = arrays.get("uvs", np.zeros((len(arrays["positions"]), 2)))
+        arrays = with_tangents(arrays, Tangents(arrays["positions"], arrays["normals"], uvs, arrays["indices"]))
     return arrays
 
 
@@ -64,37 +66,6 @@ def _with_normals(arrays: Arrays) -> Arrays:
     return result | {"indices": indices.reshape(-1, 3), "normals": np.hstack([smooth[:, kept], flat[:, copied // 3]]).T}
 
 
-def with_tangents(arrays: Arrays, uvs: Floats) -> Arrays:
-    """Along u. The fourth component turns `cross(normal, tangent)` towards the top of the image, as in glTF.
-
-    Where the image is mirrored, the tangents of the two sides would cancel, so each side gets a vertex of its own.
-    """
-    p, uv = (np.nan_to_num(each.T, posinf=0, neginf=0).astype(np.float64) for each in (arrays["positions"], uvs))
-    a, b, c = arrays["indices"].T
-    edge1, edge2, (u1, v1), (u2, v2) = p[:, b] - p[:, a], p[:, c] - p[:, a], uv[:, b] - uv[:, a], uv[:, c] - uv[:, a]
-    winding = np.sign(u1 * v2 - u2 * v1)
-    arrays = _parted(arrays, winding)
-    triangles, count = arrays["indices"], len(arrays["positions"])
-    normals = normalize(np.nan_to_num(arrays["normals"].T).astype(np.float64))
-    along_u = vertex_sums((edge1 * v2 - edge2 * v1) * winding, triangles, count)
-    along_v = vertex_sums((edge2 * u1 - edge1 * u2) * winding, triangles, count)
-    tangents = along_u - normals * dot(normals, along_u)
-    # Where the UVs give no direction, any across the normal will do.
-    axis = np.where(abs(normals[0]) < 0.9, [[1.0], [0.0], [0.0]], [[0.0], [0.0], [1.0]])
-    tangents = normalize(np.where(length(tangents) > 0, tangents, axis - normals * dot(normals, axis)))
-    handedness = np.where(dot(cross(normals, tangents), along_v) > 0, -1.0, 1.0)
-    return arrays | {"tangents": np.vstack([tangents, handedness]).T}
-
-
-def _parted(arrays: Arrays, sides: Floats) -> Arrays:
-    """With a copy of each vertex that triangles of a positive and of a negative side share, for the positive ones."""
-    triangles, count = arrays["indices"], len(arrays["positions"])
-    positive, negative = np.zeros((2, count), bool)
-    positive[triangles[sides > 0]] = negative[triangles[sides < 0]] = True
-    shared = np.flatnonzero(positive & negative)
-    if not len(shared):
-        return arrays
-    copies = np.arange(count)
-    copies[shared] = count + np.arange(len(shared))
-    result = {name: np.concatenate([array, array[shared]]) for name, array in arrays.items() if name != "indices"}
-    return result | {"indices": np.where(sides[:, None] > 0, copies[triangles], triangles)}
+def with_tangents(arrays: Arrays, tangents: Tangents) -> Arrays:
+    result = {name: array.take(tangents.sources, axis=0) for name, array in arrays.items() if name != "indices"}
+    return result | {"indices": tangents.triangles, "tangents": tangents.values}

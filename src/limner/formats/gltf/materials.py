@@ -56,12 +56,14 @@ def uv_sets(material: Entry) -> tuple[int, int]:
 
 
 def normal_map_uvs(material: Entry, arrays: Mapping[str, Floats]) -> Floats | None:
-    """The coordinates at which the material reads its normal map, if they are not simply the mesh's `uvs`."""
+    """The coordinates at which the material reads its normal map, if it has one."""
     use = material.child("normalTexture")
     name = "uvs" if _uv_set(use) == uv_sets(material)[0] else "uvs2"
     transform = use.extension("KHR_texture_transform")
-    if not use or name not in arrays or (name == "uvs" and not transform):
+    if not use or name not in arrays:
         return None
+    if not transform:
+        return arrays[name]
     return matrices.multiply(_uv_matrix(transform)[:2], arrays[name].T[:, None])[:, 0].T
 
 

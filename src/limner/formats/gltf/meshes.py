@@ -19,6 +19,7 @@ from limner.math import Floats, matrices
 from limner.resources import Mesh
 from limner.resources.morphs import MAX_TEXELS, MorphTargets
 from limner.resources.surfaces import Arrays, face_normals, with_tangents
+from limner.resources.tangents import Tangents
 
 Indices = NDArray[Any]
 
@@ -110,7 +111,8 @@ def read_mesh(primitive: Entry, buffers: Buffers) -> Mesh:
         arrays, morphs = _flat_shaded(arrays, morphs, indices.ravel())
     elif "indices" in primitive or indices.shape != (len(given.positions),) or given.faces is not None:
         arrays["indices"] = indices
-    if kind == "triangles" and "tangents" not in arrays and (uvs := normal_map_uvs(material, arrays)) is not None:
+    uvs = normal_map_uvs(material, arrays) if kind == "triangles" and "tangents" not in arrays else None
+    if uvs is not None and (morphs or uvs is not arrays.get("uvs")):  # Else the mesh derives them when they are needed.
         arrays, morphs = _with_tangents(arrays, morphs, uvs)
     try:
         mesh = Mesh(primitive=kind, **arrays)
@@ -210,9 +212,11 @@ def _flat_shaded(arrays: Arrays, morphs: Arrays, corners: Indices) -> tuple[Arra
 
 
 def _with_tangents(arrays: Arrays, morphs: Arrays, uvs: Floats) -> tuple[Arrays, Arrays]:
-    """Deriving them may copy vertices, and the morph targets must follow."""
-    numbers = np.arange(len(uvs))
-    triangles = arrays.get("indices", numbers).reshape(-1, 3)
-    arrays = with_tangents(arrays | {"indices": triangles, "numbers": numbers}, uvs)
-    sources = arrays.pop("numbers")
-    return arrays, {name: offsets[:, sources] for name, offsets in morphs.items()}
+    """The morph targets get theirs too, if they still fit in a texture. They follow the vertices that are copied."""
+    triangles = arrays.get("indices", np.arange(len(uvs))).reshape(-1, 3)
+    tangents = Tangents(arrays["positions"], arrays["normals"], uvs, triangles)
+    morphed = {name: offsets[:, tangents.sources] for name, offsets in morphs.items()}
+    if morphs and morphed["positions"].size <= MAX_TEXELS:  # Three numbers an offset, and then three texels a vertex.
+        normals = morphs.get("normals", np.zeros_like(morphs["positions"]))
+        morphed["tangents"] = np.array(list(map(tangents.offsets, morphs["positions"], normals)), np.float32)
+    return with_tangents(arrays, tangents), morphed
