@@ -343,6 +343,35 @@ def test_lines_without_normals_show_the_sum_of_their_colour_and_their_glow(file,
     np.testing.assert_allclose(shown(file, cpu)[3, 4], (187.5, 255, 0), atol=1)
 
 
+def as_light(level):
+    return ((level / 255 + 0.055) / 1.055) ** 2.4
+
+
+def as_level(light):
+    return 255 * (1.055 * light ** (1 / 2.4) - 0.055)
+
+
+@pytest.mark.parametrize("mode", [0, 1])
+@pytest.mark.parametrize("extensions", [{}, UNLIT], ids=["plain", "unlit"])
+def test_points_and_lines_add_their_glow_to_textures_and_vertex_colours(file, device, mode, extensions):
+    surface = {"baseColorFactor": [0.5, 1, 1, 1], "baseColorTexture": {"index": file.texture([[(200, 90, 200)]])}}
+    glow = {"emissiveFactor": [0.1, 0.2, 0], "emissiveTexture": {"index": file.texture([[(255, 180, 255)]])}}
+    strength = {"KHR_materials_emissive_strength": {"emissiveStrength": 2}}
+    material = file.add("materials", pbrMetallicRoughness=surface, extensions=strength | extensions, **glow)
+    attributes = {"COLOR_0": [(0.4, 0.1, 1)] * 2, "TEXCOORD_0": [(0, 0)] * 2}
+    file.add("nodes", mesh=file.mesh([(0.125, 0.125, 0), (1, 0.125, 0)], mode=mode, material=material, **attributes))
+    light = as_light(np.array([200, 90, 200])) * (0.5 * 0.4, 0.1, 1)
+    light += 0 if extensions else np.array([0.2, 0.4 * as_light(180), 0])  # The extension leaves the glow out.
+    np.testing.assert_allclose(shown(file, device)[3, 4:].max(axis=0), as_level(light), atol=1)
+
+
+@pytest.mark.parametrize("factor", [1, 0.1])
+def test_unlit_colours_are_multiplied_as_light(file, device, factor):
+    surface = unlit(baseColorFactor=[factor] * 3 + [1], baseColorTexture={"index": file.texture([[(90, 90, 90)]])})
+    file.square(surface, COLOR_0=[(0.1 / factor,) * 3] * 4)
+    np.testing.assert_allclose(shown(file, device), as_level(0.1 * as_light(90)), atol=1)
+
+
 @pytest.mark.parametrize(("tangents", "lit"), [({}, True), ({"TANGENT": [(1, 0, 0, 1)] * 2}, False)])
 def test_lines_take_a_normal_map_only_with_tangents(file, cpu, tangents, lit):
     sideways = {"index": file.texture([[(255, 128, 128)]])}
@@ -405,8 +434,7 @@ def test_vertex_colours_are_interpolated_as_light(file, device, material):
     light = (np.arange(8) + 0.5) / 8
     # A rough surface adds a highlight of 0.01, which is 5 levels at the dark end.
     tolerance = 1 if "extensions" in material else 6
-    expected = 255 * (1.055 * light ** (1 / 2.4) - 0.055)
-    np.testing.assert_allclose(shown(file, device, (0, 0, 1))[4, :, 0], expected, atol=tolerance)
+    np.testing.assert_allclose(shown(file, device, (0, 0, 1))[4, :, 0], as_level(light), atol=tolerance)
 
 
 def test_primitives_that_share_their_vertices_keep_only_their_own(file):

@@ -17,6 +17,7 @@ from limner.math import Floats, matrices, srgb, trig
 from limner.resources import Texture
 
 _SPARKLING = 0.5  # Below this roughness, highlights are worth the cost of smoothing. A map has paid that already.
+_STRENGTH = "KHR_materials_emissive_strength"
 _NEAREST, _LINEAR = Filter.NEAREST, Filter.LINEAR
 _MAGNIFYING = {9728: _NEAREST, 9729: _LINEAR}
 _MINIFYING = {  # Within a level, and between levels.
@@ -80,21 +81,24 @@ class Materials:
         if len(set(map(_uv_set, maps.values()))) > 2:
             entry.warn("", "its maps read more than two UV sets, and those past the second get the second")
         base = surface.reals("diffuseFactor" if "diffuseFactor" in surface else "baseColorFactor", (1, 1, 1, 1))
-        if not (lit or is_plain or shading.colored or {"mainTexture", "emissiveMap"} & maps.keys()):
-            base[:3] += entry.reals("emissiveFactor", (0, 0, 0)) * _emissive_strength(entry)
         values: dict[str, Any] = {"mainColor": (*_color(base[:3]), _share(float(base[3])))}
         technique = entry.choice("alphaMode", _TECHNIQUES, "OPAQUE")
         if entry.text("alphaMode", "") == "MASK":
             values["alphaThreshold"] = entry.real("alphaCutoff", 0.5)
         if lit:
             values |= _lit_values(entry, surface, maps)
+        glows = not is_plain and entry.reals("emissiveFactor", (0, 0, 0)).any()
+        if glows or (lit and ("emissiveFactor" in entry or "emissiveMap" in maps)):
+            values["emissive"] = _color(entry.reals("emissiveFactor", (0, 0, 0)))
+            values["emissiveIntensity"] = entry.extension(_STRENGTH).real("emissiveStrength", 1)
         switches = {
             "FLAT_SHADING": lit and shading.faceted,
             "LINEAR_VERTEX_COLOR": shading.colored,
+            "LINEAR_PRODUCT": not lit and (shading.colored or "mainTexture" in maps) and (base[:3] < 1).any(),
             "SPECULAR_AA": lit and (maps or values["roughness"] < _SPARKLING),
         }
         for name, use in maps.items():
-            if name == "mainTexture" or (lit and (shading.bumpy or name != "normalMap")):
+            if {"mainTexture": True, "emissiveMap": lit or glows, "normalMap": lit and shading.bumpy}.get(name, lit):
                 values |= self._map_values(name, use)
                 switches[_SECOND_UV_MACROS[name]] = _uv_set(use) != uv_sets(entry)[0]
         defines = {name: True for name, is_on in switches.items() if is_on}
@@ -142,18 +146,11 @@ def _lit_values(material: Entry, surface: Entry, maps: dict[str, Entry]) -> dict
         "metallic": _share(surface.real("metallicFactor", float(not glossy))),
         "roughness": _share(roughness),
     }
-    if "emissiveFactor" in material or "emissiveMap" in maps:
-        values["emissive"] = _color(material.reals("emissiveFactor", (0, 0, 0)))
-        values["emissiveIntensity"] = _emissive_strength(material)
     if "normalMap" in maps:
         values["normalScale"] = maps["normalMap"].real("scale", 1)
     if "occlusionMap" in maps:
         values["occlusionStrength"] = maps["occlusionMap"].real("strength", 1)
     return values
-
-
-def _emissive_strength(material: Entry) -> float:
-    return material.extension("KHR_materials_emissive_strength").real("emissiveStrength", 1)
 
 
 def _share(value: float) -> float:
