@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from limner.gfx.descriptors import Compare, Filter, SamplerInfo, Wrap
 from limner.gfx.formats import Format
 from limner.shader.types import Dimension
-from tests.gfx.helpers import NEAREST, VERTEX_COLOR, look_up, shader
+from tests.gfx.helpers import NEAREST, VERTEX_COLOR, evaluate, look_up, shader
 
 CLAMPED = SamplerInfo(wrap=(Wrap.CLAMP,) * 3)
 TRILINEAR = SamplerInfo(mip_filter=Filter.LINEAR)
@@ -184,11 +184,22 @@ def test_fetches_offsets_and_sizes(studio):
     assert look_up(studio, "sampler2D", lookup, [(3, 1)], texture, sampler)[0].tolist() == [111, 5, 23, 44]
 
 
-def test_a_fetch_reaches_every_level_whatever_the_sampler(studio):
-    got = look_up(
-        studio, "sampler2D", "texelFetch(s, ivec2(0), int(p.x))", [(2,), (4,)], numbered_levels(studio), NEAREST
-    )
-    assert got[:, 0].tolist() == [2, 4]
+@pytest.mark.parametrize("mag_filter", Filter)
+def test_a_fetch_reaches_every_level_whatever_the_sampler(studio, mag_filter):
+    lookup = "texelFetch(s, ivec2(0), int(p.x)).r, textureLod(s, p.yz, p.x).r, 0, 0"
+    sampler = replace(NEAREST, mag_filter=mag_filter)
+    got = look_up(studio, "sampler2D", lookup, [(2,), (4,)], numbered_levels(studio), sampler)
+    assert got[:, :2].tolist() == [[2, 0], [4, 0]]
+
+
+def test_levels_past_the_last_fetch_zero_and_have_the_last_ones_size(studio):
+    fragment = """uniform sampler2D one, two; out vec4 result;
+    vec2 at(sampler2D s) { return vec2(texelFetch(s, ivec2(0), int(p.x)).r, textureSize(s, int(p.x)).x); }
+    void main() { result = vec4(at(one), at(two)); }"""
+    textures = studio.texture(np.full((8, 8, 1), 5), format=Format.R32F), studio.blank(8, 8, Format.R32F, levels=2)
+    studio.commands.update_texture(textures[1]._replace(level=1), np.full((4, 4, 1), 7, np.float32))
+    got = evaluate(studio, fragment, [(-1,), (0,), (1,), (2,)], textures=[(each, NEAREST) for each in textures])
+    assert got.tolist() == [[0, 8, 0, 8], [5, 8, 0, 8], [0, 8, 7, 4], [0, 8, 0, 4]]
 
 
 def test_a_fetch_outside_the_texture_is_zero(studio):

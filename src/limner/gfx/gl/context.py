@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import importlib
+import itertools
 import os
 import sys
 import weakref
@@ -16,7 +17,8 @@ from limner.errors import DeviceError
 
 _FIX = "use the cpu device, or install EGL (on Debian or Ubuntu: apt install libegl1 libgl1-mesa-dri)"
 _PLATFORM_DEVICE, _PLATFORM_SURFACELESS = 0x313F, 0x31DD
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software")
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+_ERROR_KINDS = 8  # A lost context may report itself for ever.
 
 
 def _import_opengl() -> tuple[Any, Any]:
@@ -56,9 +58,22 @@ def _destroy(display: Any, context: Any) -> None:
         egl.eglDestroyContext(display, context)
 
 
-def _extension(name: str, result: Any, *parameters: Any) -> Any:
-    address = egl.eglGetProcAddress(name.encode())
+def _client_extensions() -> list[bytes]:
+    with suppress(gl.GLError):  # EGL 1.4 need not have the list.
+        return bytes(egl.eglQueryString(egl.EGL_NO_DISPLAY, egl.EGL_EXTENSIONS) or b"").split()
+    return []
+
+
+def _extension(name: str, offered_by: set[bytes], result: Any, *parameters: Any) -> Any:
+    """An address alone proves nothing: EGL may give one for any name."""
+    address = offered_by.intersection(_client_extensions()) and egl.eglGetProcAddress(name.encode())
     return address and ctypes.CFUNCTYPE(result, *parameters)(ctypes.cast(address, ctypes.c_void_p).value or 0)
+
+
+def take_error() -> int:
+    """The first error since the last call, or 0. A driver may keep a flag for each kind, and all are cleared."""
+    flags = list(itertools.islice(iter(gl.glGetError, 0), _ERROR_KINDS))
+    return flags[0] if flags else 0
 
 
 @functools.cache
@@ -80,16 +95,17 @@ def _listed(**attributes: int) -> Any:
 
 
 def _displays() -> Iterator[Any]:
-    """Each GPU's, then those that Mesa offers without one."""
-    pointer = ctypes.c_void_p
-    display_of = _extension("eglGetPlatformDisplayEXT", egl.EGLDisplay, ctypes.c_uint, pointer, pointer)
-    list_devices = _extension("eglQueryDevicesEXT", ctypes.c_uint, ctypes.c_int, pointer, pointer)
+    """Each GPU's, then those that Mesa offers without one. An EGL that has no platforms has one display."""
+    pointer, listing = ctypes.c_void_p, {b"EGL_EXT_device_base", b"EGL_EXT_device_enumeration"}
+    display_of = _extension(
+        "eglGetPlatformDisplayEXT", {b"EGL_EXT_platform_base"}, egl.EGLDisplay, ctypes.c_uint, pointer, pointer
+    )
+    list_devices = _extension("eglQueryDevicesEXT", listing, ctypes.c_uint, ctypes.c_int, pointer, pointer)
     devices, count = (pointer * 32)(), ctypes.c_int(0)
     if display_of and list_devices and list_devices(len(devices), devices, ctypes.byref(count)):
         for device in devices[: count.value]:
             yield display_of(_PLATFORM_DEVICE, device, None)
-    if display_of:
-        yield display_of(_PLATFORM_SURFACELESS, None, None)
+    yield display_of(_PLATFORM_SURFACELESS, None, None) if display_of else egl.eglGetDisplay(egl.EGL_DEFAULT_DISPLAY)
 
 
 class Context:
@@ -100,7 +116,7 @@ class Context:
             raise DeviceError("on this system the gl device needs a window", fix="use the cpu device")
         _refuse_after_fork()
         for self._display in _displays():
-            with suppress(gl.GLError):
+            with suppress(gl.GLError, DeviceError):  # Not every display's contexts can be current with no surface.
                 if self._open():
                     if not (hardware_only and self.is_software):
                         return

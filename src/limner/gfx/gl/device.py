@@ -31,11 +31,14 @@ from limner.gfx.descriptors import (
     TextureInfo,
 )
 from limner.gfx.device import Device
-from limner.gfx.gl.context import Context, gl
+from limner.gfx.formats import Encoding
+from limner.gfx.gl.context import Context, gl, take_error
 from limner.gfx.gl.drawing import Drawer
+from limner.gfx.gl.srgb import Converter
 from limner.gfx.gl.state import State
 from limner.gfx.gl.textures import Layer, Texture, Textures
 from limner.gfx.gl.watchdog import Watchdog
+from limner.shader.types import Dimension
 
 _CAUSES = {
     gl.GL_OUT_OF_MEMORY: "ran out of memory",
@@ -55,8 +58,6 @@ class GLDevice(Device):
         super().__init__()
         self._context: Context | None = context or Context(hardware_only)
         self._description = f"{self._context.renderer}, OpenGL {self._context.version}"
-        self._state = State()
-        self._textures = Textures(self._state)
         self._resources: dict[Handle, Any] = {}
         self._context.make_current()
         for feature in (gl.GL_TEXTURE_CUBE_MAP_SEAMLESS, gl.GL_SCISSOR_TEST):
@@ -65,7 +66,11 @@ class GLDevice(Device):
         for direction in (gl.GL_PACK_ALIGNMENT, gl.GL_UNPACK_ALIGNMENT):
             gl.glPixelStorei(direction, 1)
         self.max_samplers = min(self.max_samplers, int(gl.glGetIntegerv(gl.GL_MAX_TEXTURE_IMAGE_UNITS)))
-        self._drawer = Drawer(self._state, Watchdog(self._textures, self._context.renderer), self._resources)
+        self._state = State()
+        self._textures = Textures(self._state)
+        watchdog = Watchdog(self._textures, self._context.renderer)
+        self._drawer = Drawer(self._state, watchdog, self._resources)
+        self._converter = Converter(self._state, self._textures, watchdog)
         self._context.release()
 
     def describe(self) -> str:
@@ -83,7 +88,7 @@ class GLDevice(Device):
         self._context.make_current()
         try:
             results = super().submit(commands)
-            if error := gl.glGetError():
+            if error := take_error():
                 raise _complaint(error)
             return results
         except gl.GLError as error:
@@ -130,17 +135,26 @@ class GLDevice(Device):
 
     def _blit(self, command: Blit) -> None:
         source, target = self._layer(command.source), self._layer(command.target)
-        self._textures.blit(source, command.source_rect, target, *command[3:])
+        scales = command.source_rect[2:] != command.target_rect.upright()[2:]
+        places = source, command.source_rect, target, command.target_rect
+        filter = command.filter if scales else Filter.NEAREST
+        converts = scales or source.format is not target.format
+        if converts and Encoding.SRGB in (source.format.encoding, target.format.encoding):
+            self._converter.blit(*places, filter)
+        else:
+            self._textures.blit(*places, filter, command.depth, command.stencil)
 
     def _clear(self, command: Clear) -> None:
         layer = self._layer(command.surface)
         self._textures.bind([layer])
-        self._textures.clear(0, layer.texture.info.format, *command[1:])
+        self._textures.clear(0, layer.format, *command[1:])
 
     def _make_mipmaps(self, command: MakeMipmaps) -> None:
         texture = self._resources[command.texture]
-        if texture.info.levels > 1:
-            self._state.bind_texture(0, texture.target, texture.name)
+        if texture.info.format.encoding is Encoding.SRGB and texture.info.dimension is not Dimension.D3:
+            self._converter.make_mipmaps(texture)
+        elif texture.info.levels > 1:
+            self._state.edit_texture(texture.target, texture.name)
             self._state.enable(gl.GL_FRAMEBUFFER_SRGB, True)
             gl.glGenerateMipmap(texture.target)
 
@@ -155,10 +169,10 @@ class GLDevice(Device):
         whole = layers[0].whole
         self._textures.bind(layers)
         for number, (color, layer) in enumerate(zip(colors, layers)):
-            self._textures.clear(number, layer.texture.info.format, whole, color.clear)
+            self._textures.clear(number, layer.format, whole, color.clear)
         if depth is not None:
-            self._textures.clear(0, layers[-1].texture.info.format, whole, None, depth.clear, depth.clear_stencil)
-        self._drawer.draw(command)
+            self._textures.clear(0, layers[-1].format, whole, None, depth.clear, depth.clear_stencil)
+        self._drawer.draw(command, [layer.texture.is_padded for layer in layers[: len(colors)]])
         for color, layer in zip(colors, layers):
             if color.resolve is not None:
                 self._textures.blit(layer, whole, self._layer(color.resolve), whole, Filter.NEAREST)

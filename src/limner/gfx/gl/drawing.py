@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from limner.gfx.descriptors import Filter, Handle, PipelineInfo, SamplerInfo
 from limner.gfx.gl import enums
 from limner.gfx.gl.context import gl
 from limner.gfx.gl.geometry import VertexArray
-from limner.gfx.gl.programs import FIRST_UNIT, Linked
+from limner.gfx.gl.programs import Linked
 from limner.gfx.gl.state import State
 from limner.gfx.gl.watchdog import Watchdog
 from limner.shader.program import Program
@@ -23,7 +23,7 @@ class Drawer:
         self._state, self._watchdog, self._resources = state, watchdog, resources
         self._programs: dict[Program, Linked] = {}
         self._pipelines: Counter[Program] = Counter()  # A program lives while a pipeline has it.
-        self._samplers: dict[tuple[SamplerInfo, bool], int] = {}
+        self._samplers: dict[tuple[SamplerInfo, bool, bool], int] = {}
         self._vertex_arrays: dict[Handle, dict[Program, VertexArray]] = {}
 
     def add_pipeline(self, info: PipelineInfo) -> None:
@@ -46,7 +46,7 @@ class Drawer:
             gl.glDeleteVertexArrays(1, [array.name])
         self._state.forget()
 
-    def draw(self, command: RenderPass) -> None:
+    def draw(self, command: RenderPass, padded: Sequence[bool]) -> None:
         """Into the framebuffer that is bound. A draw sets only what differs from the draw before."""
         state, data, watched = self._state, command.uniforms.tobytes(), False
         last_pipeline, last_geometry, last_bindings, last_places, last_array = 0, 0, 0, None, None
@@ -58,13 +58,13 @@ class Drawer:
                     linked = self._linked(program)
                     linked.use()
                     watched |= linked.watched
-                    state.pipeline(info, len(command.info.colors))
+                    state.pipeline(info, padded)
                 if pipeline != last_pipeline or geometry != last_geometry:
                     array = self._vertex_array(geometry, program)
                     if array is not last_array:
                         array.bind()
-                if bindings and bindings != last_bindings:
-                    self._bind_textures(bindings)
+                if bindings and (bindings != last_bindings or linked.level_locations):
+                    self._bind_textures(bindings, linked)
                 if places != last_places:
                     self._place(*places)
                 linked.upload(data[4 * offset : 4 * (offset + program.uniform_words)])
@@ -93,19 +93,24 @@ class Drawer:
         self._state.set(gl.glViewport, x, y, width, height)
         self._state.set(gl.glScissor, left, bottom, max(0, right - left), max(0, top - bottom))
 
-    def _bind_textures(self, bindings: Handle) -> None:
-        for unit, (handle, info) in enumerate(self._resources[bindings].textures, FIRST_UNIT):
+    def _bind_textures(self, bindings: Handle, linked: Linked) -> None:
+        bound = self._resources[bindings].textures
+        for unit, (handle, info) in enumerate(bound):
             texture = self._resources[handle]
             self._state.bind_texture(unit, texture.target, texture.name)
-            if (key := (info, texture.info.levels > 1)) not in self._samplers:
+            if (key := (info, texture.info.levels > 1, bool(linked.level_locations))) not in self._samplers:
                 self._samplers[key] = _new_sampler(*key)
             self._state.set(gl.glBindSampler, unit, self._samplers[key], indexed=True)
+        for location in linked.level_locations:
+            gl.glUniform1iv(location, len(bound), [self._resources[handle].info.levels - 1 for handle, _ in bound])
 
 
-def _new_sampler(info: SamplerInfo, has_levels: bool) -> int:
-    if has_levels and info.mip_filter is None and info.min_filter is info.mag_filter:
-        # The same, said so that `texelFetch` is defined at every level, and Mesa keeps to level 0 of integers.
-        info = replace(info, mip_filter=Filter.NEAREST, min_lod=0.0, max_lod=0.0)
+def _new_sampler(info: SamplerInfo, has_levels: bool, names_levels: bool) -> int:
+    if has_levels and info.mip_filter is None and (names_levels or info.min_filter is info.mag_filter):
+        # The same, said so that `texelFetch` is defined at every level, and Mesa keeps to level 0 of integers. With two
+        # filters it is the same only nearly: a driver may go on magnifying up to level 0.5.
+        lowest, highest = (min(lod, 0.25) for lod in (info.min_lod, info.max_lod))
+        info = replace(info, mip_filter=Filter.NEAREST, min_lod=lowest, max_lod=highest)
     name = int(gl.glGenSamplers(1))
     settings = {
         gl.GL_TEXTURE_MIN_FILTER: enums.min_filter(info.min_filter, info.mip_filter),

@@ -10,6 +10,7 @@ from limner.errors import ShaderError
 from limner.gfx.descriptors import MAX_POINT_SIZE
 from limner.gfx.gl.context import direct, gl
 from limner.gfx.gl.geometry import attribute_locations
+from limner.gfx.gl.levels import names_levels, within_levels
 from limner.gfx.gl.state import State
 from limner.gfx.gl.watchdog import Watchdog
 from limner.shader.ir import Builtin, Module, Storage, Variable
@@ -18,13 +19,17 @@ from limner.shader.program import Program
 from limner.shader.types import FLOAT, VEC4, Array, Base, Numeric, Sampler, Struct, Type, part, part_count
 from limner.shader.writer import member_name, write_glsl
 
-FIRST_UNIT = 1  # Unit 0 is for making and filling textures.
 _SUFFIXES = {Base.FLOAT: "fv", Base.UINT: "uiv"}
 
 
 class Linked:
     def __init__(self, state: State, watchdog: Watchdog, program: Program) -> None:
-        stages = watchdog.watch(_complete(program.vertex)), watchdog.watch(_widened(program))
+        stages, tables = [], {}
+        for module in (_complete(program.vertex), _widened(program)):
+            if names_levels(module):
+                module, table = within_levels(module, program.samplers)
+                tables[table] = f"{module.stage}Levels"
+            stages.append(watchdog.watch(module))
         self.watched = any(stage.prelude for stage in stages)
         self._state = state
         self._sizes_points = any(variable.builtin is Builtin.POINT_SIZE for variable in program.vertex.variables)
@@ -39,12 +44,13 @@ class Linked:
             for module, _ in stages
         ]
         for kind, (module, prelude), own in zip((gl.GL_VERTEX_SHADER, gl.GL_FRAGMENT_SHADER), stages, uniforms):
-            self._attach(kind, module, write_glsl(module, shared | own, prelude))
+            self._attach(kind, module, write_glsl(module, shared | own | tables, prelude))
         gl.glLinkProgram(self.name)
         if not gl.glGetProgramiv(self.name, gl.GL_LINK_STATUS):
             raise self._refusal(program.fragment, gl.glGetProgramInfoLog(self.name))
         state.set(gl.glUseProgram, self.name)
-        self._units = {slot.offset: unit for unit, slot in enumerate(program.samplers, FIRST_UNIT)}
+        self._units = {slot.offset: unit for unit, slot in enumerate(program.samplers)}
+        self.level_locations = [gl.glGetUniformLocation(self.name, name) for name in tables.values()]
         self._uploads: list[tuple[slice, Callable[[bytes], None]]] = []  # Each with its bytes of the data.
         self._data = b""
         for variable, name in (pair for own in uniforms for pair in own.items()):

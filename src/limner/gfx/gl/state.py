@@ -13,6 +13,7 @@ from limner.gfx.gl.context import gl
 class State:
     def __init__(self) -> None:
         self._current: dict[object, tuple[Any, ...]] = {}
+        self._spare_unit = int(gl.glGetIntegerv(gl.GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)) - 1
 
     def set(self, call: Callable[..., None], *arguments: Any, indexed: bool = False) -> None:
         """If `indexed`, the first argument says which of several states the call sets."""
@@ -30,6 +31,10 @@ class State:
             self._current[unit, target] = (texture,)
             gl.glBindTexture(target, texture)
 
+    def edit_texture(self, target: int, texture: int) -> None:
+        """Bind it where no draw looks."""
+        self.bind_texture(self._spare_unit, target, texture)
+
     def forget(self) -> None:
         """After a deletion, as GL gives the same names out again."""
         self._current.clear()
@@ -41,7 +46,8 @@ class State:
         for face, bits in zip((gl.GL_FRONT, gl.GL_BACK), stencil):
             self.set(gl.glStencilMaskSeparate, face, bits & 0xFF, indexed=True)
 
-    def pipeline(self, info: PipelineInfo, targets: int) -> None:
+    def pipeline(self, info: PipelineInfo, padded: Sequence[bool]) -> None:
+        """`padded` says of each colour target whether its alpha must stay 1."""
         raster, depth, stencil, blend = info.raster, info.depth, info.stencil, info.blend
         self.enable(gl.GL_CULL_FACE, raster.cull is not Cull.NONE)
         if raster.cull is not Cull.NONE:
@@ -66,7 +72,8 @@ class State:
             self.set(gl.glBlendColor, *blend.constant)
         given = info.program.targets()
         self.enable(gl.GL_SAMPLE_ALPHA_TO_COVERAGE, info.alpha_to_coverage and 0 in given)
-        masks = [info.color_mask if target in given else (False,) * 4 for target in range(targets)]
+        choices = info.color_mask, (*info.color_mask[:3], False)
+        masks = [choices[keeps] if target in given else (False,) * 4 for target, keeps in enumerate(padded)]
         self.write_masks(masks, depth.write, (stencil.front.write_mask, stencil.back.write_mask) if stencil else (0, 0))
 
 

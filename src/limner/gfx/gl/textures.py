@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,25 +12,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limner.gfx.descriptors import Color, Filter, Rect, TextureInfo
-from limner.gfx.formats import Format
+from limner.gfx.formats import Encoding, Format
 from limner.gfx.gl import enums
-from limner.gfx.gl.context import gl
+from limner.gfx.gl.context import gl, take_error
 from limner.gfx.gl.state import State
 from limner.shader.types import Base, Dimension
 
 ALL_CHANNELS = (True, True, True, True)
+_PADDED = {Format.RGB8: Format.RGBA8, Format.RGB16F: Format.RGBA16F}  # A driver need not draw to three channels.
 
 
 class Texture(NamedTuple):
+    """One of 4 samples is a renderbuffer, since a driver's textures need not have more than one."""
+
     name: int
     target: int
     info: TextureInfo
+    is_padded: bool  # The driver holds a fourth channel, which is kept at 1.
 
 
 class Layer(NamedTuple):
     texture: Texture
     level: int = 0
     layer: int = 0
+
+    @property
+    def format(self) -> Format:
+        return self.texture.info.format
 
     @property
     def whole(self) -> Rect:
@@ -40,17 +49,28 @@ class Textures:
     def __init__(self, state: State) -> None:
         self._state = state
         self._framebuffers: dict[tuple[Layer, ...], int] = {}
+        self._padded: set[Format] = set()
+        self._padded = {format for format in _PADDED for samples in (1, 4) if not self._can_draw(format, samples)}
+
+    def _can_draw(self, format: Format, samples: int) -> bool:
+        with suppress(gl.GLError):
+            texture = self.create(TextureInfo(width=1, height=1, format=format, samples=samples))
+            self.bind([Layer(texture)])
+            status = gl.glCheckFramebufferStatus(gl.GL_DRAW_FRAMEBUFFER)
+            self.delete(texture)
+            return not take_error() and status == gl.GL_FRAMEBUFFER_COMPLETE
+        return False
 
     def create(self, info: TextureInfo) -> Texture:
-        target = gl.GL_TEXTURE_2D_MULTISAMPLE if info.samples > 1 else enums.TARGETS[info.dimension]
-        texture, format = Texture(int(gl.glGenTextures(1)), target, info), info.format
-        self._state.bind_texture(0, target, texture.name)
+        format, is_padded = info.format, info.format in self._padded
+        internal = enums.transfer(_PADDED[format] if is_padded else format).internal
         if info.samples > 1:
-            gl.glTexImage2DMultisample(
-                target, info.samples, enums.transfer(format).internal, info.width, info.height, True
-            )
+            texture = Texture(int(gl.glGenRenderbuffers(1)), gl.GL_RENDERBUFFER, info, is_padded)
+            gl.glBindRenderbuffer(texture.target, texture.name)
+            gl.glRenderbufferStorageMultisample(texture.target, info.samples, internal, info.width, info.height)
         else:
-            self._allocate(texture)
+            texture = Texture(int(gl.glGenTextures(1)), enums.TARGETS[info.dimension], info, is_padded)
+            self._allocate(texture, internal)
         if info.samples > 1 or format.stencil:  # No upload can reach these.
             values = (None, 0.0, 0) if format.is_depth else ((0.0, 0.0, 0.0, 0.0),)
             for layer in (Layer(texture, level, n) for level in range(info.levels) for n in range(info.layers)):
@@ -58,10 +78,11 @@ class Textures:
                 self.clear(0, format, layer.whole, *values)
         return texture
 
-    def _allocate(self, texture: Texture) -> None:
-        _, target, info = texture
+    def _allocate(self, texture: Texture, internal: int) -> None:
+        name, target, info, _ = texture
         format = info.format
-        internal, layout, kind = enums.transfer(format)
+        _, layout, kind = enums.transfer(format)
+        self._state.edit_texture(target, name)
         gl.glTexParameteri(target, gl.GL_TEXTURE_MAX_LEVEL, info.levels - 1)
         zeros = np.zeros(info.width * info.height * info.layers * format.channels * format.dtype.itemsize, np.uint8)
         for level in range(info.levels):
@@ -75,14 +96,14 @@ class Textures:
     def delete(self, texture: Texture) -> None:
         for key in [key for key in self._framebuffers if any(layer.texture is texture for layer in key)]:
             gl.glDeleteFramebuffers(1, [self._framebuffers.pop(key)])
-        gl.glDeleteTextures([texture.name])
+        (gl.glDeleteRenderbuffers if texture.info.samples > 1 else gl.glDeleteTextures)(1, [texture.name])
         self._state.forget()
 
     def update(self, first: Layer, x: int, y: int, pixels: NDArray[Any]) -> None:
         texture, level, layer = first
         (layers, height, width, _), transfer = pixels.shape, enums.transfer(texture.info.format)[1:]
-        pixels = np.ascontiguousarray(pixels)
-        self._state.bind_texture(0, texture.target, texture.name)
+        pixels = np.ascontiguousarray(pixels.clip(0, 1) if first.format.is_depth else pixels)  # Mesa does not clamp.
+        self._state.edit_texture(texture.target, texture.name)
         if texture.info.dimension in (Dimension.D3, Dimension.ARRAY):
             gl.glTexSubImage3D(texture.target, level, x, y, layer, width, height, layers, *transfer, _pointer(pixels))
             return
@@ -110,7 +131,9 @@ class Textures:
                 point = gl.GL_DEPTH_STENCIL_ATTACHMENT if info.format.stencil else gl.GL_DEPTH_ATTACHMENT
             else:
                 colors.append(point)
-            if info.dimension in (Dimension.D3, Dimension.ARRAY):
+            if info.samples > 1:
+                gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, point, gl.GL_RENDERBUFFER, layer.texture.name)
+            elif info.dimension in (Dimension.D3, Dimension.ARRAY):
                 gl.glFramebufferTextureLayer(gl.GL_FRAMEBUFFER, point, layer.texture.name, layer.level, layer.layer)
             else:
                 gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, point, _face(layer), layer.texture.name, layer.level)
@@ -139,7 +162,13 @@ class Textures:
             call, dtype = {Base.INT: (gl.glClearBufferiv, "i4"), Base.UINT: (gl.glClearBufferuiv, "u4")}.get(
                 format.base, (gl.glClearBufferfv, "f4")
             )
-            call(gl.GL_COLOR, target, np.array(color).astype(dtype))
+            values = np.array((*color[:3], color[3] if format.channels == 4 else 1), np.float64)
+            if format.encoding is Encoding.SRGB:  # Whether a clear encodes depends on the version of OpenGL.
+                light = values[:3].clip(0, 1)
+                values[:3] = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+            self._state.enable(gl.GL_FRAMEBUFFER_SRGB, format.encoding is not Encoding.SRGB)
+            call(gl.GL_COLOR, target, values.astype(dtype))
+            self._state.enable(gl.GL_FRAMEBUFFER_SRGB, True)
         if depth is not None:
             gl.glClearBufferfv(gl.GL_DEPTH, 0, np.clip([depth], 0, 1).astype("f4"))
         if stencil is not None and format.stencil:
@@ -155,6 +184,7 @@ class Textures:
         depth: bool = True,
         stencil: bool = True,
     ) -> None:
+        """It converts no sRGB, but that a driver may resolve in linear light."""
         info = source.texture.info
         if info.samples > 1 and source_rect != target_rect:
             mean = Layer(self.create(replace(info, samples=1)))
@@ -175,15 +205,13 @@ class Textures:
             if info.format.is_depth
             else gl.GL_COLOR_BUFFER_BIT
         )
-        scales = source_rect[2:] != target_rect.upright()[2:]
-        # Drivers differ on which ends of a blit convert sRGB, so a plain copy asks for neither.
-        converts = scales or info.samples > 1 or info.format is not target.texture.info.format
-        self._state.enable(gl.GL_FRAMEBUFFER_SRGB, converts)
-        gl.glBlitFramebuffer(*corners, parts, enums.FILTERS[filter if scales else Filter.NEAREST])
+        self._state.enable(gl.GL_FRAMEBUFFER_SRGB, info.samples > 1)
+        gl.glBlitFramebuffer(*corners, parts, enums.FILTERS[filter])
+        if target.texture.is_padded and info.format.channels == 4:
+            self.clear(0, target.format, target_rect.upright(), (0, 0, 0, 1), color_mask=(False, False, False, True))
 
     def read(self, source: Layer, rect: Rect) -> NDArray[Any]:
-        format = source.texture.info.format
-        format = Format.RGBA8 if format is Format.RGB8 else format
+        format = Format.RGBA8 if source.format is Format.RGB8 else source.format
         pixels = np.empty((rect.height, rect.width, format.channels), format.dtype)
         self.bind([source], gl.GL_READ_FRAMEBUFFER)
         gl.glReadPixels(*rect, *enums.transfer(format)[1:], _pointer(pixels))
