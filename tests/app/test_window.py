@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -29,6 +30,16 @@ def recolor():
     scene.background = lm.Renderer((4, 4), "gl").render(lm.Scene("#00ff00")).color[0, 0] / 255
 scene.after(0.1, recolor)
 lm.run(scene, (64, 64), "two", device="gl")
+"""
+RESIZED = """
+from limner.app.sdl import pygame
+from limner.app.window import open_window
+from tests.gfx.helpers import Studio
+window = open_window((64, 64), "resized", "gl", 1, False)
+frame = Studio(window.renderer.device).frame(64, 64).draw(paint=(0, 0, 0, 0)).flush()
+pygame.Window.from_display_module().size = 32, 32
+pygame.event.get()
+print(frame.draw(paint=(1, 1, 1, 1)).color().mean())
 """
 
 
@@ -80,6 +91,12 @@ def test_the_picture_is_upright_and_time_passes(desktop, device):
 def test_a_renderer_with_no_window_can_be_used_beside_the_windows(desktop, gl):
     desktop.launch("-c", SECOND_RENDERER, title="two")
     desktop.wait_for_pixel(32, 32, GREEN)
+
+
+def test_a_resize_does_not_disturb_the_viewport_of_a_texture(desktop, gl):
+    root = Path(__file__).parents[2]
+    done = subprocess.run([sys.executable, "-c", RESIZED], cwd=root, env=desktop.environment, capture_output=True)
+    assert done.stdout.split() == [b"1.0"], done.stderr
 
 
 def test_with_no_gpu_the_default_is_the_cpu_device(desktop):

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+from numpy.typing import NDArray
+
+from limner.gfx.commands import CommandList
 from limner.gfx.descriptors import Surface
 from limner.gfx.gl.context import HostedContext, gl
 from limner.gfx.gl.device import GLDevice
@@ -13,6 +18,11 @@ class HostedDevice(GLDevice):
 
     def __init__(self) -> None:
         super().__init__(context=HostedContext())
+
+    def submit(self, commands: CommandList) -> list[NDArray[Any]]:
+        # pygame moves the viewport when its window is resized, so the first draw must set it whatever it was before.
+        self._state.set(gl.glViewport, 0, 0, 0, 0)
+        return super().submit(commands)
 
     def show(self, picture: Surface) -> None:
         """Copy a picture of the window's size to its back buffer."""
