@@ -73,6 +73,11 @@ def test_an_input_without_an_attribute_is_constant(studio):
     assert points(studio, row("in ivec4 tint;", "tint"), constant, 1)[0].tolist() == [1, 2, 3, 4]
 
 
+def test_an_unsigned_constant_has_all_32_bits(studio):
+    constant = GeometryInfo(constants=(("tint", (4e9, 0.0, 0.0, 1.0)),))
+    assert points(studio, row("in uvec4 tint;", "tint"), constant, 1)[0, 0] == 4e9
+
+
 def test_a_matrix_input_takes_an_attribute_a_column(studio):
     buffer = studio.buffer(np.float32([1, 2, 3, 4]))
     columns = tuple(Attribute(name="m", buffer=buffer, components=2, offset=8 * n, column=n) for n in (1, 0))

@@ -107,6 +107,18 @@ def test_a_blit_scales_and_converts(studio, filter, expected):
     assert_allclose(studio.read(target)[0], [(red, 0, 0, 1) for red in expected], atol=1 / 255)
 
 
+def test_a_blit_that_only_converts_does_not_filter(studio):
+    pixels = np.resize([0, 60000], (1, 1001, 1))
+    source, target = studio.texture(pixels, format=Format.R32F), studio.blank(1001, 1, Format.R16F)
+    studio.run(Blit(source, Rect(0, 0, 1001, 1), target, Rect(0, 0, 1001, 1), Filter.LINEAR))
+    assert_array_equal(studio.read(target), pixels)
+
+
+@pytest.mark.parametrize("format", [Format.DEPTH24, Format.DEPTH32F])
+def test_uploaded_depth_is_clamped(studio, format):
+    assert studio.read(studio.texture([[[-1], [2]]], format=format)).ravel().tolist() == [0, 1]
+
+
 def test_a_blit_resolves_part_of_a_multisampled_texture_to_another_place(studio):
     frame = studio.frame(4, 4, samples=4).draw(fragment=shader("gl_FragCoord")).flush()
     target = studio.blank(2, 2, Format.RGBA32F)

@@ -39,6 +39,7 @@ from limner.gfx.derived import Derived, handles_of, state_keys
 from limner.gfx.descriptors import (
     BufferInfo,
     ColorTarget,
+    Filter,
     Handle,
     PassInfo,
     PipelineInfo,
@@ -120,7 +121,8 @@ class CPUDevice(Device):
 
     def _update_texture(self, command: UpdateTexture) -> None:
         surface, image = command.surface, self._written(command.surface)
-        words = to_words(command.pixels, image.info.format)
+        format = image.info.format
+        words = to_words(command.pixels.clip(0, 1) if format.is_depth else command.pixels, format)
         target = image.texels(surface.level)[:, surface.layer :, command.y :, command.x :]
         target[tuple(map(slice, words.shape))] = words
 
@@ -163,12 +165,13 @@ class CPUDevice(Device):
         elif info.samples > 1:
             words = words[:: info.samples]
         x, y, width, height = command.source_rect
-        if info.format is target.info.format and (width, height) == (abs(rect.width), abs(rect.height)):
+        scales = (width, height) != (abs(rect.width), abs(rect.height))
+        if info.format is target.info.format and not scales:
             flipped = target.area(command.target, rect.upright())[:, :: np.sign(rect.height), :: np.sign(rect.width)]
             planes = slice(int(not command.depth), None if command.stencil else 1)
             flipped[planes] = words[planes, y : y + height, x : x + width]
             return
-        rest = command.target, rect, command.filter, self._threads
+        rest = command.target, rect, command.filter if scales else Filter.NEAREST, self._threads
         resampling.blit(words, info.format, command.source_rect, target, *rest)
 
     def _make_mipmaps(self, command: MakeMipmaps) -> None:

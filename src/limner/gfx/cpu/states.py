@@ -95,8 +95,9 @@ class State:
                     planes, divisor = stream.planes[:, first:], attribute.divisor
                     last = max(0, stream.count - first - 1)
                 else:
-                    value = np.array(constants.get(variable.name, (0, 0, 0, 1)))
-                    planes, divisor, last = value.astype(np.float32 if as_float else np.int32)[:, None], _NEVER_STEPS, 0
+                    value = constants.get(variable.name, (0, 0, 0, 1))
+                    words = np.array(value, np.float32) if as_float else np.array([int(n) % 2**32 for n in value], "u4")
+                    planes, divisor, last = words[:, None], _NEVER_STEPS, 0
                     self._kept.append(planes)
                 pitch = planes.strides[0] // 4
                 rows.append((address_of(planes), pitch, min(len(planes), variable.type.rows), divisor, last))
