@@ -27,6 +27,57 @@ def test_blocks_are_laid_out_by_std140(webgl):
     assert pixels == [[5 + 7, 17, 25, 32], [9 + 11, 21, 29, 36], [9 + 11, 21, 29, 99]]
 
 
+@pytest.mark.parametrize("name", ["", "named", "named[1]"])
+def test_a_block_needs_no_padding_at_its_end_and_is_referenced_only_if_read(rules, name):
+    member = f"{name.replace('1', '0')}.x".lstrip(".")
+    script = f"""const program = paint("color = vec4({member})",
+        "uniform Read {{ float x; }} {name}; uniform Unread {{ float y; }};", "out vec4 color;");
+      gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, buffer(gl.UNIFORM_BUFFER, Float32Array.of(0.2))); fill();
+      return [pixel()[0], ...["Read", "Unread"].map((block) => gl.getActiveUniformBlockParameter(program,
+        gl.getUniformBlockIndex(program, block), gl.UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER))]"""
+    assert rules(script, 2) == [51, True, False]
+
+
+def test_a_stage_has_only_as_many_blocks_as_are_reported(rules):
+    script = """const most = gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_BLOCKS);
+      return [most - 1, most].map((count) => gl.getProgramInfoLog(paint("color = vec4(x)",
+        `uniform One { float x; }; uniform Many { float y; } many[${count}];`, "out vec4 color;")))"""
+    fitting, passing = rules(script, 2)
+    assert not fitting
+    assert "12 uniform blocks" in passing
+
+
+def test_only_an_array_of_outputs_is_found_with_an_index(rules):
+    script = """const program = paint("one = many[0] = vec4(1)", "",
+        "layout(location = 1) out vec4 one; layout(location = 2) out vec4 many[1];");
+      return ["one", "one[0]", "many", "many[0]", "many[1]"].map((name) => gl.getFragDataLocation(program, name))"""
+    assert rules(script, 2) == [1, -1, 2, 2, -1]
+
+
+def test_state_is_converted_and_reset_as_it_is_set(rules):
+    script = """texture(); gl.texParameterf(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, -0.3);
+      gl.bindBufferRange(gl.UNIFORM_BUFFER, 0, null, 256, 16);
+      return [gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL),
+        ...[gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE].map((name) => gl.getIndexedParameter(name, 0))]"""
+    assert rules(script, 2) == [0, 0, 0]
+
+
+def test_validating_overwrites_the_log(rules):
+    script = """const program = paint("texture2D(a, uv) + textureCube(b, uv.xyx)",
+        "uniform sampler2D a; uniform samplerCube b;");
+      return [0, 1].map((unit) => { gl.uniform1i(at("b"), unit); gl.validateProgram(program);
+        return gl.getProgramInfoLog(program); })"""
+    assert rules(script, 2) == ["samplers of different types use one texture unit", ""]
+
+
+def test_compressed_storage_starts_as_blocks_of_zeros(rules):
+    script = """const s3tc = gl.getExtension("WEBGL_compressed_texture_s3tc");
+      paint("texture2D(map, uv)", "uniform sampler2D map;");
+      return [s3tc.COMPRESSED_RGB_S3TC_DXT1_EXT, s3tc.COMPRESSED_RGBA_S3TC_DXT5_EXT].map((format) => {
+        texture(); gl.texStorage2D(gl.TEXTURE_2D, 1, format, 4, 4); fill(); return pixel(); })"""
+    assert rules(script, 2) == [[0, 0, 0, 255], [0, 0, 0, 0]]
+
+
 def test_draw_buffers_may_leave_gaps(webgl):
     script = """
       const targets = [gl.RGBA8, gl.RGBA8, gl.RG16I].map((format) => { const made = texture();
@@ -280,6 +331,12 @@ def test_a_target_holds_only_what_its_format_can(webgl, format, kept, write):
     script = f"""gl.getExtension("EXT_color_buffer_float"); const image = texture();
       gl.texStorage2D(gl.TEXTURE_2D, 1, gl.{format}, 8, 8); framebuffer(image); {write} {SHOW}"""
     assert webgl(script, 2) == [102 + 51 * value for value in kept]
+
+
+def test_a_shared_exponent_makes_nan_zero(webgl):
+    script = f"""const image = texture();
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB9_E5, 1, 1, 0, gl.RGB, gl.FLOAT, Float32Array.of(NaN, 1, 1)); {SHOW}"""
+    assert webgl(script, 2) == [102, 153, 153]
 
 
 @pytest.mark.parametrize(

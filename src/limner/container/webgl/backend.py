@@ -125,8 +125,9 @@ class Backend:
         self._commands.add(RenderPass(info, table.reshape(-1).view(DRAW), uniforms))
         self._host.count(draw_calls=calls, triangles=triangles)
 
-    def _picture(self, number: int, premultiplied: bool) -> int:
+    def _picture(self, number: int, premultiplied: bool, p3: bool) -> int:
         if number not in self._pictures:
             surface, format = self.resources.surface([number]), self.resources.texture(number).format
-            self._pictures[number] = self._host.pictures.add(DrawingBuffer(self._host, surface, format, premultiplied))
+            picture = DrawingBuffer(self._host, surface, format, premultiplied, p3)
+            self._pictures[number] = self._host.pictures.add(picture)
         return self._pictures[number]

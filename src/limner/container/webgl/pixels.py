@@ -77,6 +77,11 @@ def coarsened(values: Array, type: int) -> Array:
     return coarse
 
 
+def limited(values: Array, most: float | None) -> Array:
+    """From 0 to `most`, if that is given. NaN becomes 0."""
+    return values if most is None else np.fmin(np.fmax(values, 0), most)
+
+
 def premultiplied(values: Array) -> Array:
     fractions = _fractions(values).astype(np.float32)
     with np.errstate(all="ignore"):
@@ -115,4 +120,6 @@ def _converted(values: Array, dtype: np.dtype[Any], integer: bool) -> Array:
         if not integer:
             values = _fractions(values)
             values = values if dtype.kind == "f" else np.rint(values.clip(0, 1) * np.iinfo(dtype).max)
+        elif not np.can_cast(values.dtype, dtype):
+            values = values.astype(np.int64).clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
         return values.astype(dtype)

@@ -15,12 +15,14 @@ from limner.container.webgl import restrictions
 from limner.container.webgl.reflection import Record, reflect
 from limner.errors import ShaderError, Source
 from limner.gfx.covering import covering_program
+from limner.shader.builder import Builder
 from limner.shader.front import compile_shader
-from limner.shader.ir import Module, Stage, Storage, Variable
+from limner.shader.ir import Builtin, Module, Op, Stage, Storage, Variable
 from limner.shader.link import MAX_OUTPUTS, link
+from limner.shader.passes.outputs import builtin_input
 from limner.shader.passes.rewrite import Rewriter, around_entry
 from limner.shader.program import Program
-from limner.shader.types import Array
+from limner.shader.types import INT, VEC4, Array, Base
 
 ALL_OUTPUTS = (1 << MAX_OUTPUTS) - 1
 _MAKERS = Path(shader.__file__).parent, Path(__file__).parent
@@ -109,17 +111,20 @@ def _log(error: ShaderError) -> str:
 
 @functools.lru_cache(maxsize=64)
 def with_outputs(program: Program, masks: int) -> Program:
-    """`masks` has a byte each for the locations that are kept, that stop at 0, and that stop at 1.
+    """`masks` has a byte each for the locations that are kept, that stop at 0, and that stop at 1, then one for the
+    pixels of each 2x2 that are dropped.
 
     A pass's targets have no gaps, so those that are kept close up. The limits are for formats stored in wider ones.
     """
     if masks == ALL_OUTPUTS:
         return program
-    kept, floored, capped = masks.to_bytes(3, "little")
+    kept, floored, capped, dropped = masks.to_bytes(4, "little")
     hidden = {each: Variable(each.name, each.type, Storage.GLOBAL, each.position) for each in program.outputs}
     fragment, outputs = Rewriter(program.fragment, hidden).run(), []
     with around_entry(fragment) as (builder, main):
         builder.call(main)
+        if dropped:
+            _drop(builder, fragment, dropped)
         for old, held in hidden.items():
             steps = [(index,) for index in range(old.type.length)] if isinstance(old.type, Array) else [()]
             for location, step in enumerate(steps, old.location or 0):
@@ -132,3 +137,12 @@ def with_outputs(program: Program, masks: int) -> Program:
                     builder.store(outputs[-1], value)
     fragment.variables += outputs
     return replace(program, fragment=fragment, outputs=tuple(outputs))
+
+
+def _drop(b: Builder, fragment: Module, pixels: int) -> None:
+    """Discards by a bit for each pixel of a 2x2, row by row."""
+    at, one = b.convert(b.load(builtin_input(fragment, Builtin.FRAG_COORD, VEC4)), Base.INT), b.const(INT, 1)
+    x, y = (b.binary(Op.AND, b.extract(at, axis), one) for axis in range(2))
+    bits = b.binary(Op.SHR, b.const(INT, pixels), b.binary(Op.ADD, x, b.binary(Op.ADD, y, y)))
+    with b.when(b.binary(Op.EQ, b.binary(Op.AND, bits, one), one)):
+        b.jump(Op.DISCARD)

@@ -27,6 +27,13 @@ def active(module: Module, storage: Storage) -> list[Variable]:
     return [variable for variable in interface(module, storage) if variable in used]
 
 
+def instances(variable: Variable) -> Array | None:
+    """Its type, if it is an array of uniform blocks."""
+    whole = variable.type
+    named = public_name(variable) == variable.block
+    return whole if named and isinstance(whole, Array) and isinstance(whole.element, Struct) else None
+
+
 def reflect(program: Program, vertex: Module, fragment: Module) -> Record:
     """`vertex` and `fragment` are the stages as they were compiled."""
     offsets = {public_name(variable): offset for variable, offset in program.offsets.items()}
@@ -66,6 +73,7 @@ def _placed(variable: Variable) -> Record:
         "name": variable.name,
         "location": variable.location,
         "slots": vectors(variable.type),
+        "isArray": isinstance(variable.type, Array),
         **_described(element_of(variable.type)),
     }
 
@@ -99,13 +107,13 @@ class _Std140:
         self.members: list[Record] = []
         self.end = 0
 
-    def add(self, name: str, whole: Type, row_major: bool) -> list[int]:
-        """Gives the word in the buffer of each of the value's flat components."""
+    def add(self, name: str, whole: Type, row_major: bool, is_block: bool = False) -> list[int]:
+        """Gives the word in the buffer of each of the value's flat components. No padding follows a whole block."""
         leaf = _leaf(name, whole)
         if leaf is None:
             self.end += -self.end % 4
             places = [place for child in _children(name, whole, row_major) for place in self.add(*child)]
-            self.end += -self.end % 4
+            self.end += 0 if is_block else -self.end % 4
             return places
         rows, columns, matrix = leaf["rows"], leaf["columns"], leaf["columns"] > 1
         row_major, padded = row_major and matrix, matrix or leaf["length"] is not None
@@ -126,14 +134,16 @@ def _blocks(vertex: Module, fragment: Module, offsets: dict[str, int], uniforms:
         if variable.block:
             declared.setdefault(variable.block, {})[public_name(variable)] = variable
     blocks: list[Record] = []
+    used = [{each.block for each in active(module, Storage.UNIFORM)} for module in (vertex, fragment)]
     for block, variables in declared.items():
-        whole = variables[block].type if block in variables else None
-        array = whole if isinstance(whole, Array) and isinstance(whole.element, Struct) else None
+        array = instances(variables[block]) if block in variables else None
         layout, types = _Std140(), {name: array.element if array else each.type for name, each in variables.items()}
-        places = {name: layout.add(name, types[name], each.row_major) for name, each in variables.items()}
+        places = {
+            name: layout.add(name, types[name], each.row_major, name == block) for name, each in variables.items()
+        }
         members = list(range(len(uniforms), len(uniforms) + len(layout.members)))
         uniforms += [member | {"block": len(blocks)} for member in layout.members]
-        stages = [any(each.block == block for each in module.variables) for module in (vertex, fragment)]
+        stages = [block in each for each in used]
         for index in range(array.length if array else 1):
             record = {"name": f"{block}[{index}]" if array else block, "end": 4 * layout.end, "stages": stages}
             runs: list[list[int]] = []

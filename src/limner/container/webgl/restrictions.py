@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from limner.container.webgl.appendix import check_appendix
-from limner.container.webgl.reflection import active
+from limner.container.webgl.reflection import active, instances
 from limner.errors import ShaderError
 from limner.shader.front.limits import MAX_UNIFORM_VECTORS, MAX_VARYING_VECTORS
 from limner.shader.ir import Module, Storage, Variable
+from limner.shader.matching import interface
 from limner.shader.types import Array, Numeric, Sampler, Struct, Type, components
 
 MAX_STRUCT_NESTING = 4
 MAX_SAMPLERS = 16
+MAX_BLOCKS = 12
 
 
 def check_stage(module: Module, webgl: int) -> None:
@@ -34,6 +36,18 @@ def check_program(vertex: Module, fragment: Module) -> None:
         samplers = [each for each in loose for part in components(each.type) if isinstance(part, Sampler)]
         if len(samplers) > MAX_SAMPLERS:
             raise ShaderError(f"a stage can use {MAX_SAMPLERS} samplers at most", samplers[MAX_SAMPLERS].position)
+        _check_blocks(module)
+
+
+def _check_blocks(module: Module) -> None:
+    """One that is declared counts, whether it is read or not."""
+    counts = {}
+    for variable in interface(module, Storage.UNIFORM):
+        if variable.block:
+            counts[variable.block] = array.length if (array := instances(variable)) else 1
+            if sum(counts.values()) > MAX_BLOCKS:
+                message = f"a stage can have {MAX_BLOCKS} uniform blocks at most"
+                raise ShaderError(message, variable.position, "join some of them")
 
 
 def _nesting(whole: Type) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from limner.container.pictures import Pixels
 from limner.container.webgl import pixels
+from limner.container.webgl.color_spaces import FROM_P3, TO_P3, converted
 from limner.container.webgl.pixels import Array
 from limner.container.webgl.resources import Resources
 from limner.container.webgl.words import channel_mask
@@ -34,8 +35,7 @@ class Transfers:
         values = pixels.unpack(data, box[:1:-1], how["strides"], how["layout"], how["type"], format.is_integer)
         if how["premultiply"] and how["layout"] in ("rgba", "la") and not format.is_integer:
             values = pixels.premultiplied(values)
-        if how["most"] is not None:
-            values = values.clip(0, how["most"])
+        values = pixels.limited(values, how["most"])
         values = values[:, ::-1] if how["flip"] else values
         self._write(place, box, values[..., :1] if format.stencil else values, how["layout"])
         if format.stencil:
@@ -48,6 +48,8 @@ class Transfers:
         else:
             picture = Pixels(np.frombuffer(source, np.uint8).reshape(-1, how["width"], 4), False)
         wanted = picture.premultiplied if how["premultiply"] is None else how["premultiply"]
+        if how["p3"]:
+            picture = Pixels(converted(picture.straight(), TO_P3), False)
         rgba = picture.multiplied() if wanted else picture.straight()
         rgba = rgba[::-1] if how["flip"] else rgba
         (left, top, step), (width, height, layers) = how["skip"], box[2:]
@@ -91,9 +93,12 @@ class Transfers:
         surface, filter = self._resources.surface, Filter.LINEAR if linear else Filter.NEAREST
         self._commands.add(Blit(surface(source), area, surface(target), Rect(*rect), filter, *parts))
 
-    def copy(self, source: Place, rect: Sequence[int], target: Place, corner: Sequence[int], layout: str) -> None:
-        """To a format whose channels are not stored as they are named."""
-        self._write(target, corner, pixels.chosen(self._rgba(source, Rect(*rect))[None], layout), layout)
+    def copy(
+        self, source: Place, rect: Sequence[int], target: Place, corner: Sequence[int], layout: str, most: float | None
+    ) -> None:
+        """To a format whose channels are not stored as they are named, or whose values run from 0 to `most`."""
+        values = pixels.chosen(self._rgba(source, Rect(*rect))[None], layout)
+        self._write(target, corner, pixels.limited(values, most), layout)
 
     def read(self, source: Place, rect: Sequence[int], layout: str, type: int) -> bytes:
         integer = self._resources.texture(source[0]).format.is_integer
@@ -127,16 +132,20 @@ class Transfers:
 class DrawingBuffer:
     """A canvas's picture, which stays on the device until someone wants its pixels."""
 
-    def __init__(self, host: Host, surface: Surface, format: Format, premultiplied: bool) -> None:
-        self._host, self._surface = host, surface
+    def __init__(self, host: Host, surface: Surface, format: Format, premultiplied: bool, p3: bool) -> None:
+        self._host, self._surface, self._p3 = host, surface, p3
         self._premultiplied = premultiplied or format is Format.RGB8
+        self._is_plain = self._premultiplied and not p3 and format in (Format.RGB8, Format.RGBA8)
 
     def pixels(self) -> Pixels:
         commands = self._host.device.commands()
         commands.add(Read(self._surface, flip=True))
         (rgba,) = self._host.device.submit(commands)
-        rgba.flags.writeable = False
-        return Pixels(rgba, self._premultiplied)
+        picture = Pixels(pixels.stored(rgba, "rgba", Format.RGBA8), self._premultiplied)
+        if self._p3:
+            picture = Pixels(converted(picture.straight(), FROM_P3), False)
+        picture.rgba.flags.writeable = False
+        return picture
 
     def surface(self) -> Surface | None:
-        return self._surface if self._premultiplied else None
+        return self._surface if self._is_plain else None

@@ -1,26 +1,13 @@
 // blitFramebuffer.
-const { GL, LIMITS } = require("./constants");
+const { GL } = require("./constants");
 const { scissored } = require("./draws");
 const { needEnum, needValue, needState } = require("./errors");
 const { complete, drawTarget, readImage } = require("./framebuffers");
-const { Image, storeBytes } = require("./images");
+const { Image, narrows } = require("./images");
+const { limitAtEnd } = require("./painter");
 const { begin, end, settle } = require("./pass");
 const { send } = require("./queue");
-const { fits } = require("./resources");
-
-const EVERYWHERE = [-(2 ** 32), -(2 ** 32), 2 ** 33, 2 ** 33];
-
-/** Along one axis: the source's start and size, and the target's, which is negative to flip. Null if none is left. */
-function clipAxis(from0, from1, to0, to1, size, low, length) {
-  if (from0 > from1) return clipAxis(from1, from0, to1, to0, size, low, length);
-  const scale = (to1 - to0) / (from1 - from0);
-  const ends = [Math.max(from0, 0), Math.min(from1, size)].map((at) => Math.ceil(to0 + (at - from0) * scale - 0.5));
-  const [first, last] = ends.map((at) => Math.min(Math.max(at, low), low + length));
-  if (!((last - first) * scale > 0) || from1 <= 0 || from0 >= size) return null;
-  const [a, b] = [first, last].map((at) => from0 + (at - to0) / scale);
-  const start = Math.min(Math.max(Math.round(a), 0), size - 1);
-  return [start, Math.max(1, Math.min(Math.round(b), size) - start), first, last - first];
-}
+const { clipped, scale, scaleByLines } = require("./scaling");
 
 /** Each source with the image that it goes to and, if it has both, whether its depth and its stencil go. */
 function blitPairs(gl, target, mask, filter) {
@@ -43,38 +30,23 @@ function blitPairs(gl, target, mask, filter) {
     const depth = gl.readFramebuffer ? gl.readFramebuffer.depthImage : gl.screen.readDepth();
     const has = gl.readFramebuffer?.target ?? gl.screen.images.whole;
     needState((has.hasDepth || !parts[0]) && (has.hasStencil || !parts[1]), "there is no depth or stencil to read");
-    needState(depth?.format === target.depth.format, "the depth and stencil formats differ");
-    pairs.push([depth, target.depth, ...(depth.format.depth && depth.format.stencil ? parts : [])]);
+    // In browsers a canvas that has only depth passes for DEPTH24_STENCIL8, and pages rely on it.
+    const [from, to] = [depth.format, target.depth.format];
+    const passes = from.depth === 24 && to.depth === 24 && (from.stencil ? target : has).screen !== null;
+    needState(from === to || passes, "the depth and stencil formats differ");
+    pairs.push([depth, target.depth, ...(to.depth && to.stencil ? parts : [])]);
   }
   return pairs;
 }
 
-/** The source's rectangle and the target's, cut to the source image and to `box`. Null if none is left. */
-function clipped([xs, ys], source, box) {
-  const across = clipAxis(...xs, source.width, box[0], box[2]);
-  const up = clipAxis(...ys, source.height, box[1], box[3]);
-  return across && up && [0, 2].map((n) => [across[n], up[n], across[n + 1], up[n + 1]]);
-}
-
-/** A cut may fall inside a pixel of the source, so all is scaled into a spare image, and a part of that is copied. */
-function scaleThenCut(source, [from, whole], image, box, linear) {
-  const [width, height] = [Math.abs(whole[2]), Math.abs(whole[3])];
-  if (Math.max(width, height) > LIMITS.textureSize || !fits(storeBytes(image.format, width, height, 1, 1, 1)))
-    return false;
-  const spare = new Image(image.format, width, height).allocate(new Set());
-  const [left, bottom] = [0, 1].map((n) => whole[n] + Math.min(whole[n + 2], 0));
-  const [part, to] = clipped(
-    [
-      [0, width, left, left + width],
-      [0, height, bottom, bottom + height],
-    ],
-    spare,
-    box,
-  );
-  send("blit", source.place, from, spare.place, [whole[0] - left, whole[1] - bottom, whole[2], whole[3]], linear);
-  send("blit", spare.place, part, image.place, to, false);
-  spare.leave();
-  return true;
+/** A spare copy of a depth image, with one sample, in that format. A device resolves only within a format. */
+function depthAs(source, format) {
+  const whole = [0, 0, source.width, source.height];
+  const resolved = source.samples > 1 && source.format !== format ? depthAs(source, source.format) : null;
+  const spare = new Image(format, source.width, source.height).allocate(new Set());
+  send("blit", (resolved ?? source).place, whole, spare.place, whole, false);
+  resolved?.leave();
+  return spare;
 }
 
 function blitFramebuffer(gl, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filter) {
@@ -94,13 +66,13 @@ function blitFramebuffer(gl, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filte
   needState(gl.readFramebuffer !== null || gl.drawFramebuffer !== null, "it copies the canvas to itself");
   const inPlace = x0 === toX0 && y0 === toY0 && x1 === toX1 && y1 === toY1;
   const unscaled = Math.abs(x1 - x0) === Math.abs(toX1 - toX0) && Math.abs(y1 - y0) === Math.abs(toY1 - toY0);
+  const resolves = (gl.readFramebuffer?.target ?? gl.screen).samples > 1;
   for (const [source, image] of pairs) {
     needState(`${source.place}` !== `${image.place}`, "it copies an image to itself");
     needState(
-      source.samples === 1 || (inPlace && source.format === image.format),
+      !resolves || (inPlace && (source.format === image.format || !image.format.color)),
       "a resolve cannot move, scale or convert",
     );
-    needState(unscaled || source.format.stencil === 0, "a stencil buffer cannot be scaled here");
   }
   const box = scissored(gl, target);
   if (box === null || pairs.length === 0) return;
@@ -111,7 +83,7 @@ function blitFramebuffer(gl, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filte
   ];
   const [own, linear] = [gl.readFramebuffer?.target, filter === GL.LINEAR];
   for (const [source, image, ...parts] of pairs) {
-    const [cut, uncut] = [box, EVERYWHERE].map((each) => clipped(axes, source, each));
+    const cut = clipped(axes, source, box);
     if (cut === null) continue;
     const [from, to] = cut;
     const whole = source.equals(image) && from[2] === source.width && from[3] === source.height;
@@ -122,8 +94,16 @@ function blitFramebuffer(gl, x0, y0, x1, y1, toX0, toY0, toX1, toY1, mask, filte
       continue;
     }
     settle(source.store);
-    if (unscaled || `${cut}` === `${uncut}` || !scaleThenCut(source, uncut, image, box, linear))
-      send("blit", source.place, from, image.place, to, linear, ...parts);
+    const spare = source.format === image.format || image.format.color ? null : depthAs(source, image.format);
+    const given = spare ?? source;
+    if (unscaled) send("blit", given.place, from, image.place, to, linear, ...parts);
+    else if (image.format.stencil) scaleByLines(given, axes, image, box, parts);
+    else scale(given, axes, image, box, linear);
+    spare?.leave();
+  }
+  if (pairs.some(([source, image]) => narrows(source, image))) {
+    begin(target);
+    limitAtEnd(gl, target);
   }
 }
 

@@ -154,8 +154,8 @@ function indexedBinding(gl, target, index) {
 function bindIndexed(gl, target, binding, buffer, offset, size) {
   bind(gl, target, buffer);
   binding.buffer = buffer;
-  binding.offset = offset;
-  binding.size = size;
+  binding.offset = buffer === null ? 0 : offset;
+  binding.size = buffer === null ? 0 : size;
 }
 
 /** The bytes of some of a view's elements. A length of 0 means all the rest. */

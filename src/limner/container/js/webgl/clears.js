@@ -1,24 +1,17 @@
 // Clears. One of a whole target before any draw is the pass's load action. Most others are a draw, so that a mask's
 // stencil clear does not end the pass.
 const { GL, LIMITS } = require("./constants");
-const { scissored, ALL_OUTPUTS } = require("./draws");
+const { scissored } = require("./draws");
 const { needEnum, needValue, needState } = require("./errors");
 const { fraction } = require("./fixed");
 const { drawTarget } = require("./framebuffers");
-const { geometry } = require("./geometry");
 const { listOf } = require("./install");
-const { pass, begin, isOpenOn, makeRoom, settle, addWords, addRow } = require("./pass");
-const { pipeline, finite } = require("./pipelines");
+const { addPaint } = require("./painter");
+const { pass, begin, isOpenOn, makeRoom, settle } = require("./pass");
+const { finite, ALL_OUTPUTS } = require("./pipelines");
 const { send } = require("./queue");
-const { Resource } = require("./resources");
-
-let painter = null;
 
 function paint(gl, target, rect, color, depth, stencil) {
-  if (painter === null) {
-    painter = { resource: new Resource(new Set()), inputs: [] };
-    send("painter", painter.resource.id);
-  }
   const { ALWAYS, REPLACE } = GL;
   const { writeMask } = gl.stencil[0];
   const face = { compare: ALWAYS, fail: REPLACE, depthFail: REPLACE, passed: REPLACE, reference: stencil, writeMask };
@@ -32,18 +25,7 @@ function paint(gl, target, rect, color, depth, stencil) {
   };
   makeRoom(target, 4);
   begin(target);
-  addRow(
-    pipeline(state, painter.resource, ALL_OUTPUTS, GL.TRIANGLES, target),
-    geometry(gl, painter, null, 0, null),
-    0,
-    addWords(new Int32Array(Float32Array.from(color ?? [0, 0, 0, 0]).buffer)),
-    0,
-    3,
-    1,
-    rect,
-    rect,
-    0,
-  );
+  addPaint(gl, state, ALL_OUTPUTS, target, rect, color ?? [0, 0, 0, 0]);
 }
 
 /** The colour within the range of the image's format. */

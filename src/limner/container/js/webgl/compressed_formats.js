@@ -62,6 +62,7 @@ const COMPRESSED = RUNS.flatMap(([family, first, formats]) =>
     name: `COMPRESSED_${name}`,
     id: first + n,
     types: [],
+    addsAlpha: /^(BC1|BC1_RGB|ETC2|ETC2_A1)$/.test(codec), // A block of zeros is opaque.
     codec,
     blockBytes,
     block,

@@ -1,7 +1,7 @@
 // The two context classes.
 const { call } = require("core/host");
 const { own } = require("core/pictures");
-const { GL, WEBGL1, WEBGL2 } = require("./constants");
+const { WEBGL1, WEBGL2 } = require("./constants");
 const { methods, defineConstants } = require("./idl");
 const { listContext, makeRoomForContext } = require("./loss");
 const { handleClass, wrap, innerOf } = require("./objects");
@@ -49,7 +49,22 @@ const GETTERS = {
   canvas: (gl) => gl.canvas,
   drawingBufferWidth: (gl) => (gl.lost ? 0 : gl.screen.width),
   drawingBufferHeight: (gl) => (gl.lost ? 0 : gl.screen.height),
-  drawingBufferFormat: (gl) => (gl.attributes.alpha ? GL.RGBA8 : GL.RGB8),
+  drawingBufferFormat: (gl) => gl.screen.colorFormat.id,
+  drawingBufferColorSpace: (gl) => gl.drawingBufferColorSpace,
+  unpackColorSpace: (gl) => gl.unpackColorSpace,
+};
+
+// As for any enumeration, a value that is unknown is ignored.
+const COLOR_SPACES = ["srgb", "display-p3"];
+const SETTERS = {
+  drawingBufferColorSpace(gl, space) {
+    if (!COLOR_SPACES.includes(space) || space === gl.drawingBufferColorSpace) return;
+    gl.drawingBufferColorSpace = space;
+    gl.screen.renew(gl.screen.width, gl.screen.height);
+  },
+  unpackColorSpace(gl, space) {
+    if (COLOR_SPACES.includes(space)) gl.unpackColorSpace = space;
+  },
 };
 
 // What a canvas calls.
@@ -70,7 +85,10 @@ function contextClass(name, version, constants) {
     const get = function () {
       return getter(stateOf(this));
     };
-    Object.defineProperty(prototype, key, { get, enumerable: true, configurable: true });
+    const set = function (value) {
+      SETTERS[key](stateOf(this), `${value}`);
+    };
+    Object.defineProperty(prototype, key, { get, set: SETTERS[key] && set, enumerable: true, configurable: true });
   }
   for (const [key, hook] of Object.entries(HOOKS)) {
     const value = function (argument) {

@@ -4,7 +4,7 @@ const { GL } = require("./constants");
 const { needEnum, needValue, needState } = require("./errors");
 const { LAYOUTS, NAMED, checkFormatAndType, sized, unsized, isRenderable } = require("./formats");
 const { readImage } = require("./framebuffers");
-const { Image } = require("./images");
+const { Image, narrows } = require("./images");
 const { layOut, pixelArgument, pixelBytesOf } = require("./layouts");
 const { settle } = require("./pass");
 const { ask, send } = require("./queue");
@@ -68,7 +68,7 @@ function copySource(gl, format, texture, level, face, layer) {
   const channels = [...format.layout.replace("l", "r")].every((channel) => layout.includes(channel));
   const alike = kind === format.kind || (gl.version === 1 && kind !== "float" && format.kind !== "float");
   needState(
-    format.color && format.codec === null && channels && alike,
+    format.color && format.codec === null && format !== NAMED.RGB9_E5 && channels && alike,
     "the framebuffer cannot be copied to that format",
   );
   const from = gl.readFramebuffer?.attachments.get(gl.readFramebuffer.readBuffer);
@@ -81,12 +81,12 @@ function copyInto(source, x, y, width, height, image, toX, toY) {
   const rect = within(source, x, y, width, height);
   if (rect === null) return;
   const corner = [toX + rect[0] - x, toY + rect[1] - y];
-  const { layout, addsAlpha, kind } = image.format;
+  const { layout, addsAlpha, kind, most } = image.format;
   settle(source.store);
   settle(image.store);
-  if ("rgba".startsWith(layout) && !addsAlpha && kind === source.format.kind) {
+  if ("rgba".startsWith(layout) && !addsAlpha && kind === source.format.kind && !narrows(source, image)) {
     send("blit", source.place, rect, image.place, [...corner, rect[2], rect[3]], false);
-  } else send("copy", source.place, rect, image.place, corner, layout);
+  } else send("copy", source.place, rect, image.place, corner, layout, most);
 }
 
 function copyTexImage(gl, target, level, internal, x, y, width, height, border) {

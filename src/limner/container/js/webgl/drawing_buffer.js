@@ -10,6 +10,8 @@ const { ask, flush } = require("./queue");
 const { destroyAll, fits } = require("./resources");
 const { Target } = require("./target");
 
+const side = (size) => Math.min(Math.max(size, 1), LIMITS.textureSize);
+
 const drawn = new Set(); // Since the last frame ended.
 let inFrame = true;
 
@@ -45,17 +47,20 @@ class DrawingBuffer {
     this.resize();
   }
 
-  /** A canvas that is too large gets a smaller buffer, as the specification allows. */
   resize() {
-    const side = (size) => Math.min(Math.max(size, 1), LIMITS.textureSize);
-    let [width, height] = [side(this.gl.canvas.width), side(this.gl.canvas.height)];
-    if (`${[width, height]}` === this.asked) return;
-    this.asked = `${[width, height]}`;
+    const size = [side(this.gl.canvas.width), side(this.gl.canvas.height)];
+    if (`${size}` !== this.asked) this.renew(...size);
+    this.asked = `${size}`;
+  }
+
+  /** Drops its content. One that is too large is made smaller, as the specification allows. */
+  renew(width, height) {
+    [width, height] = [side(width), side(height)];
     this.stale = true; // It is to be cleared before it is next used.
     this.unresolved = this.shown = false;
     destroyAll(this.resources);
     this.images = this.zeros = null;
-    while (width * height > 1 && !fits(storeBytes(NAMED.RGBA8, width, height, 1, 1, 3 * this.samples + 2))) {
+    while (width * height > 1 && !fits(storeBytes(this.colorFormat, width, height, 1, 1, 3 * this.samples + 2))) {
       [width, height] = [side(width >> 1), side(height >> 1)];
     }
     Object.assign(this, { width, height });
@@ -124,7 +129,8 @@ class DrawingBuffer {
   /** `composited` asks for what is on show, which outlasts the clear that follows presenting. */
   picture(composited) {
     const { store } = composited && this.stale && this.shown ? this.images.resolved : this.readImage();
-    store.picture ??= ask("picture", store.id, this.gl.attributes.premultipliedAlpha);
+    const { attributes, drawingBufferColorSpace } = this.gl;
+    store.picture ??= ask("picture", store.id, attributes.premultipliedAlpha, drawingBufferColorSpace !== "srgb");
     flush();
     return { id: store.picture, width: this.width, height: this.height };
   }

@@ -7,13 +7,14 @@ const { refuse, needEnum, needValue, needState } = require("./errors");
 const { drawTarget } = require("./framebuffers");
 const { checkArrays, verticesHeld, uploadArrays, geometry } = require("./geometry");
 const { unpackArrays } = require("./packed");
+const { limitBlending } = require("./painter");
 const { pass, begin, makeRoom, addWords, addRow } = require("./pass");
-const { pipeline, checkStencil } = require("./pipelines");
+const { pipeline, checkStencil, ALL_OUTPUTS } = require("./pipelines");
 const { chooseTextures, bindings } = require("./sampling");
 
 const MOST_VERTICES = 2 ** 30;
 const MOST_PADDED = 2 ** 20;
-const ALL_OUTPUTS = 2 ** LIMITS.drawBuffers - 1;
+const COVERED = [0b0000, 0b0001, 0b1001, 0b1011, 0b1111]; // Of each 2×2 pixels, by quarters of sample coverage.
 
 let calls = 0; // A draw's tag is its place among the frame's draw calls, from 1.
 onFrameStart(() => {
@@ -54,6 +55,9 @@ function outputsFor(gl, linked, target) {
   return kept | (floored << LIMITS.drawBuffers) | (target.capped << (2 * LIMITS.drawBuffers));
 }
 
+/** A device cannot mask samples, so sample coverage drops whole pixels, in a pattern. */
+const uncovered = (gl) => COVERED[Math.round(4 * gl.coverageValue)] ^ (gl.coverageInvert ? 0 : 0b1111);
+
 /** `size` is the bytes of an index, or 0 with no indices. */
 function draw(gl, mode, first, count, instances, size, id) {
   needEnum(mode <= GL.TRIANGLE_FAN, "mode");
@@ -64,7 +68,8 @@ function draw(gl, mode, first, count, instances, size, id) {
   needState(linked !== null, "no linked program is in use");
   needState(size === 0 || indices !== null, "no index buffer is bound");
   if (gl.enabled.STENCIL_TEST && target.hasStencil) checkStencil(gl);
-  const outputs = outputsFor(gl, linked, target);
+  let outputs = outputsFor(gl, linked, target);
+  if (gl.enabled.SAMPLE_COVERAGE && target.samples > 1) outputs |= uncovered(gl) << (3 * LIMITS.drawBuffers);
 
   const empty = count === 0 || instances === 0;
   let least = first;
@@ -106,6 +111,7 @@ function draw(gl, mode, first, count, instances, size, id) {
   uploadArrays(gl, linked, copy === null ? indices : null, copy !== null);
   target.screen?.touch();
   begin(target);
+  if (target.floored !== 0) limitBlending(gl, target);
 
   // From here on nothing ends the pass.
   let indexResource = indices === null ? null : indices.resource;
@@ -190,4 +196,4 @@ const multiDraw = {
   "multiDrawElementsInstancedWEBGL(uint, ints, uint, uint, ints, uint, ints, uint, int)": multiElements,
 };
 
-module.exports = { methods, multiDraw, scissored, ALL_OUTPUTS };
+module.exports = { methods, multiDraw, scissored };

@@ -97,4 +97,4 @@ class Framebuffer extends GLObject {
   }
 }
 
-module.exports = { Framebuffer };
+module.exports = { Framebuffer, sameAttachment };

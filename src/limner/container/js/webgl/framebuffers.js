@@ -2,13 +2,14 @@
 const { GL, LIMITS } = require("./constants");
 const { refuse, needEnum, needValue, needState } = require("./errors");
 const { sizeParameters } = require("./formats");
-const { Framebuffer } = require("./framebuffer");
+const { Framebuffer, sameAttachment } = require("./framebuffer");
 const { listOf } = require("./install");
 const { GLObject, bindable, isLive } = require("./objects");
 const { checkLevel, faceOf } = require("./textures");
 
 const { DEPTH_ATTACHMENT: DEPTH, STENCIL_ATTACHMENT: STENCIL, DEPTH_STENCIL_ATTACHMENT: BOTH } = GL;
 const COLOR = GL.COLOR_ATTACHMENT0;
+const COLOR_NAMES = 32; // So many numbers stand for colour attachments, whether there are that many or not.
 
 function complete(framebuffer) {
   if (framebuffer.check() !== GL.FRAMEBUFFER_COMPLETE)
@@ -82,7 +83,7 @@ function attachmentParameter(gl, target, point, name) {
     checkPoint(gl, point);
     const split = point === BOTH && gl.version === 2;
     attachment = framebuffer.attachments.get(split ? DEPTH : point);
-    needState(!split || attachment?.owner === framebuffer.attachments.get(STENCIL)?.owner, "depth and stencil differ");
+    needState(!split || sameAttachment(attachment, framebuffer.attachments.get(STENCIL)), "depth and stencil differ");
     format = framebuffer.imageAt(split ? DEPTH : point)?.format;
   }
   const owner = attachment?.owner;
@@ -111,7 +112,7 @@ function invalidate(gl, target, points, x, y, width = 0, height = 0) {
   needValue(width >= 0 && height >= 0, "the size is negative");
   for (const point of points) {
     if (framebuffer === null) needEnum(point >= GL.COLOR && point <= GL.STENCIL, "attachment");
-    else if (isColor(point, 16)) needState(isColor(point), "there are not so many colour attachments");
+    else if (isColor(point, COLOR_NAMES)) needState(isColor(point), "there are not so many colour attachments");
     else checkPoint(gl, point);
   }
 }
@@ -160,7 +161,7 @@ const methods = {
     const framebuffer = gl.drawFramebuffer;
     needValue(points.length <= LIMITS.drawBuffers, "there are too many buffers");
     needEnum(
-      points.every((point) => point === GL.NONE || point === GL.BACK || isColor(point, 16)),
+      points.every((point) => point === GL.NONE || point === GL.BACK || isColor(point, COLOR_NAMES)),
       "buffer",
     );
     const inPlace = points.every((point, n) => point === GL.NONE || point === (framebuffer ? COLOR + n : GL.BACK));
@@ -169,7 +170,7 @@ const methods = {
     if (`${owner.drawBuffers}` !== `${points}`) Object.assign(owner, { drawBuffers: points, epoch: -1 });
   },
   "2 readBuffer(uint)"(gl, point) {
-    needEnum(point === GL.NONE || point === GL.BACK || isColor(point, 32), "buffer");
+    needEnum(point === GL.NONE || point === GL.BACK || isColor(point, COLOR_NAMES), "buffer");
     needState(
       point === GL.NONE || (gl.readFramebuffer ? isColor(point) : point === GL.BACK),
       "the framebuffer has no such buffer",

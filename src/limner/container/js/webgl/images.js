@@ -119,4 +119,7 @@ function levelCount({ width, height, depth }, dimension) {
   return 32 - Math.clz32(Math.max(width, height, dimension === "3D" ? depth : 1));
 }
 
-module.exports = { Image, Store, shrunk, levelCount, storeBytes };
+/** Whether a copy of colours may give an image values that its storage holds, and its format does not. */
+const narrows = ({ format: from }, { format: to }) => to.most !== null && from.kind === "float" && from !== to;
+
+module.exports = { Image, Store, narrows, shrunk, levelCount, storeBytes };

@@ -4,6 +4,7 @@ const { listOf } = require("./install");
 
 const SCALARS = { float: "FLOAT", int: "INT", uint: "UNSIGNED_INT", bool: "BOOL" };
 const DIMENSIONS = ["2D", "Cube", "3D", "2DArray"]; // In the order of a unit's textures.
+const UNITS_CLASH = "samplers of different types use one texture unit";
 
 function typeOf({ base, rows, columns, dimension, shadow }) {
   const scalar = SCALARS[base];
@@ -109,4 +110,4 @@ class Linked {
   }
 }
 
-module.exports = { Linked, locateAll, DIMENSIONS };
+module.exports = { Linked, locateAll, DIMENSIONS, UNITS_CLASH };

@@ -34,23 +34,24 @@ const readFormat = (which) => (gl) => {
   const framebuffer = gl.readFramebuffer;
   const format = framebuffer
     ? isComplete(framebuffer) && framebuffer.imageAt(framebuffer.readBuffer)?.format
-    : gl.screen.colorFormat;
+    : gl.screen.readBuffer !== GL.NONE && gl.screen.colorFormat;
   needState(format, "there is no colour to read");
   return ownReadFormat(gl, format)[which];
 };
 
-const stencil = (prefix, side) =>
-  Object.fromEntries(
+const stencil = (prefix, side) => ({
+  [`${prefix}REF`]: (gl) => Math.min(Math.max(gl.stencil[side].reference, 0), 2 ** bits("stencil")(gl) - 1),
+  ...Object.fromEntries(
     Object.entries({
       FUNC: "compare",
       FAIL: "fail",
       PASS_DEPTH_FAIL: "depthFail",
       PASS_DEPTH_PASS: "passed",
-      REF: "reference",
       VALUE_MASK: "readMask",
       WRITEMASK: "writeMask",
     }).map(([name, field]) => [prefix + name, (gl) => gl.stencil[side][field]]),
-  );
+  ),
+});
 
 // Each is a constant, a function of the state, or in a list the name of the state's field. Typed arrays are copied.
 const WEBGL1 = {

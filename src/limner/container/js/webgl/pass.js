@@ -5,6 +5,8 @@
 const { rows, uniforms, ask } = require("./queue");
 
 const ROW = 16;
+const MOST_ROWS = rows.length / ROW - 2; // The two limits of painter.js may follow.
+const MOST_WORDS = uniforms.length - 8;
 
 const pass = {
   serial: 1, // What a draw uses is stamped with this.
@@ -33,7 +35,7 @@ function begin(target) {
 
 /** Ends the pass unless it can take one more draw, to that target and with that many uniform words. */
 function makeRoom(target, words) {
-  if (!isOpenOn(target) || (pass.rows + 1) * ROW > rows.length || pass.words + words > uniforms.length) end();
+  if (!isOpenOn(target) || pass.rows >= MOST_ROWS || pass.words + words > MOST_WORDS) end();
 }
 
 /** `resolve` is the image that gets the first target's mean. With `discard`, nothing else need be kept. */

@@ -1,11 +1,12 @@
 // A draw's fixed state as a row of words, which `webgl/words.py` reads. State that has no effect is left out.
-const { GL } = require("./constants");
+const { GL, LIMITS } = require("./constants");
 const { needState } = require("./errors");
 const { Table } = require("./intern");
 
 const BLEND_AT = 13;
 const STENCIL_AT = 23;
 const LARGEST = 3e38;
+const ALL_OUTPUTS = 2 ** LIMITS.drawBuffers - 1;
 
 const table = new Table("pipeline", STENCIL_AT + 14);
 const { row, floats } = table;
@@ -67,4 +68,4 @@ function pipeline(state, program, outputs, mode, target) {
   return table.find(row.length, 1);
 }
 
-module.exports = { pipeline, checkStencil, finite };
+module.exports = { pipeline, checkStencil, finite, ALL_OUTPUTS, LARGEST };

@@ -2,7 +2,7 @@
 const { GL, LIMITS } = require("./constants");
 const { needEnum, needValue, needState } = require("./errors");
 const { listOf } = require("./install");
-const { Linked, locateAll } = require("./linked");
+const { Linked, locateAll, UNITS_CLASH } = require("./linked");
 const { GLObject, WebGLActiveInfo, existing, swapped, wrap } = require("./objects");
 const { ask } = require("./queue");
 const { Resource } = require("./resources");
@@ -109,6 +109,7 @@ const methods = {
   },
   "validateProgram(Program)"(gl, program) {
     program.validated = existing(program).linked?.checkUnits() ?? false;
+    if (program.linked !== null) program.log = program.validated ? "" : UNITS_CLASH;
   },
   "useProgram(Program?)"(gl, program) {
     if (program !== null) linkedOf(program);
@@ -128,9 +129,10 @@ const methods = {
     return isReserved(gl, name) ? -1 : (attributes.find((each) => each.name === name)?.location ?? -1);
   },
   "2 getFragDataLocation(Program, string) -> -1"(gl, program, name) {
-    const [base, index = 0] = splitIndex(name);
-    const output = linkedOf(program).outputList.find((each) => each.name === base && index < each.slots);
-    return isReserved(gl, name) || output === undefined ? -1 : output.location + Number(index);
+    const [base, index] = splitIndex(name);
+    const output = linkedOf(program).outputList.find((each) => each.name === base);
+    const named = output !== undefined && (index === undefined || (output.isArray && index < output.slots));
+    return isReserved(gl, name) || !named ? -1 : output.location + Number(index ?? 0);
   },
   "getActiveAttrib(Program, uint) -> null": (gl, program, n) => activeInfo(existing(program).linked?.attributes[n]),
   "getActiveUniform(Program, uint) -> null": (gl, program, n) => activeInfo(existing(program).linked?.uniforms[n]),

@@ -6,6 +6,7 @@ const { Image } = require("./images");
 const { GLObject, bindable, isLive } = require("./objects");
 
 const OF_WEBGL1 = enums("RGBA4 RGB565 RGB5_A1 DEPTH_COMPONENT16 STENCIL_INDEX8 DEPTH_STENCIL RGBA32F RGBA16F RGB16F");
+const OF_CANVASES = enums("RGBA8 SRGB8_ALPHA8 RGBA16F");
 
 class Renderbuffer extends GLObject {
   constructor(gl) {
@@ -71,6 +72,14 @@ const methods = {
   },
   "renderbufferStorage(uint, uint, int, int)": (gl, target, ...rest) => storage(gl, target, 0, ...rest),
   "2 renderbufferStorageMultisample(uint, int, uint, int, int)": storage,
+  "drawingBufferStorage(uint, uint, uint)"(gl, internal, width, height) {
+    needState(gl.attributes.alpha, "the context has no alpha");
+    needEnum(OF_CANVASES.has(internal), "format");
+    const format = internal === GL.RGBA8 ? NAMED.RGBA8 : formatOf(gl, internal);
+    needValue(Math.max(width, height) <= LIMITS.textureSize, "the size is too large");
+    gl.screen.colorFormat = format;
+    gl.screen.renew(width, height);
+  },
   "getRenderbufferParameter(uint, uint) -> null"(gl, target, name) {
     const image = bound(gl, target).content;
     if (name in BITS) return image.empty ? 0 : image.format[BITS[name]];

@@ -4,7 +4,7 @@ const { needState } = require("./errors");
 const { NAMED, isFilterable } = require("./formats");
 const { Image } = require("./images");
 const { Table } = require("./intern");
-const { DIMENSIONS } = require("./linked");
+const { DIMENSIONS, UNITS_CLASH } = require("./linked");
 const { pass } = require("./pass");
 const { finite } = require("./pipelines");
 const { send } = require("./queue");
@@ -89,7 +89,7 @@ function write(n, store, state, levels) {
 
 /** Checks the program's samplers, and fills the row. It may move images, and end the pass. */
 function chooseTextures(gl, linked, target) {
-  needState(linked.checkUnits(), "samplers of different types use one texture unit");
+  needState(linked.checkUnits(), UNITS_CLASH);
   const { samplers, words } = linked;
   for (let n = 0; n < samplers.length; n++) {
     const sampler = samplers[n];

@@ -24,6 +24,7 @@ class State {
     this.version = version;
     this.warnings = 0;
     this.restorable = false;
+    this.drawingBufferColorSpace = this.unpackColorSpace = "srgb";
     this.extensions = {};
     this.reset();
   }

@@ -133,8 +133,9 @@ function setSampling(gl, state, name, value) {
 function texParameter(gl, target, name, value) {
   const texture = boundTexture(gl, target);
   if (gl.version === 1 || !(name in LEVELS)) return setSampling(gl, texture.sampler, name, value);
-  needValue(value >= 0, "the level is negative");
-  texture[LEVELS[name]] = Math.min(Math.round(value), 0x7fffffff);
+  const level = Math.round(value);
+  needValue(level >= 0, "the level is negative");
+  texture[LEVELS[name]] = Math.min(level, 0x7fffffff) | 0;
   return texture.changed();
 }
 

@@ -62,6 +62,7 @@ function fromPicture(gl, picture, base, type, size, solid) {
     skip: [skipPixels, top, step],
     flip: !picture.bitmap && unpack.flip,
     premultiply: picture.bitmap ? null : unpack.premultiply,
+    p3: gl.unpackColorSpace === "display-p3" && unpack.conversion !== GL.NONE,
   };
   return (image, x, y) => {
     const rest = [image.place, [x, y, ...size], how];
