@@ -13,6 +13,7 @@ PAGE = """<!doctype html><html lang=en><head><title> A &amp; B </title><meta nam
 const log = [], attempt = (f) => { try { return f() } catch (e) { return e.name } };
 const tags = (selector) => [...document.querySelectorAll(selector)].map((each) => each.localName +
   each.textContent.length);
+const rounded = (values) => [...values].map((each) => Math.round(each * 1e4) / 1e4 + 0);
 const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve));
 const worker = (text, options) => new Worker(URL.createObjectURL(new Blob([text], {type: "text/javascript"})), options);
 </script>"""
@@ -168,6 +169,55 @@ SCRIPTS = {
         .then((e) => e.data)""",
     "worker error": """next(worker("throw new RangeError('no')"), "error").then((e) => (e.preventDefault(),
         e.message))""",
+    "matrices": """const m = new DOMMatrix().translate(1, 2, 3).rotate(10, 20, 30).scale(2, 3, 4, 1, 1, 1).skewX(5);
+        const flat = DOMMatrix.fromMatrix({a: 2, f: 3}).rotate(90).flipY(), changed = new DOMMatrix(); changed.m34 = 2;
+        const all = [m, m.inverse(), m.multiply(flat), flat.inverse(), changed, m.rotateAxisAngle(1, 2, 3, 40),
+          new DOMMatrix(m).preMultiplySelf({m13: 4}), flat.scale3d(2, 1, 1, 1), flat.rotateFromVector(1, -2),
+          DOMMatrix.fromFloat32Array(m.toFloat32Array()), new DOMMatrix([1, 2, 2, 4, 0, 0]).inverse()];
+        [all.map((each) => [each.is2D, rounded(each.toFloat64Array())]), String(flat),
+         rounded(Object.values(m.transformPoint({x: 1, z: 2}).toJSON())), attempt(() => new DOMMatrix([1]))]""",
+    "matrices from text": """["", "none", "translate(1px)scaleY(2) rotate(.25turn)", "skew(10deg, .2rad) scale(50%)",
+        "translateZ(3px) rotateX(20deg) rotate3d(1, 2, 3, 100grad)", "perspective(10px) translate3d(1px, 2px, 3px)",
+        "matrix(1, 2, 3, 4, 5, 6) skewY(3deg) scale3d(1, 2, 3) translateY(1in)", "translate(5%)", "spin(1deg)",
+        "matrix(1)", "scale()", "scaleX( )"].map((text) => attempt(() => rounded(new DOMMatrix(text).toFloat64Array())))
+        """,
+    "listed methods": """const listed = (object) => { const names = []; for (const name in object) names.push(name);
+          return ["fillRect", "beginPath", "drawImage", "createBuffer", "resume"].filter((n) => names.includes(n)) };
+        [document.createElement("canvas").getContext("2d"), new AudioContext()].map(listed)""",
+    "tables": """const t = document.createElement("table"); t.innerHTML = "<td>a<td>b<tfoot><tr><th>f<thead><tr><td>h";
+        t.insertRow(1).insertCell().append("n"); t.insertRow(); t.rows[2].insertCell(0); t.rows[2].deleteCell(-1);
+        const empty = document.createElement("table"); empty.insertRow(); empty.insertRow(0).id = 1; empty.deleteRow(1);
+        [t.innerHTML, empty.innerHTML, t.rows[2].rowIndex, t.rows[2].cells[1].cellIndex, attempt(() => t.insertRow(9))]
+        """,
+    "forms": """a.innerHTML = `<form name=f><input name=r type=radio value=x checked><input name=r type=radio value=y>
+          <input id=t value=1><select></select></form>`;
+        const {elements} = document.forms.f; elements[3].add(new Option("one", 1)); elements.r[1].click(); t.value = 2;
+        log.push(elements.r.value, elements.t.value, elements[3].value); t.form.reset();
+        [log, elements.r.value, t.value, document.forms.length]""",
+    "a dialog": """a.innerHTML = "<dialog id=d>x</dialog>"; log.push(d.offsetWidth); d.showModal();
+        log.push(d.open, d.offsetWidth > 0); d.close("ok");
+        next(d, "close").then(() => [log, d.open, d.returnValue])""",
+    "outer markup and namespaces": """a.firstChild.outerHTML = "<i>1</i>2"; const g = document.querySelector("g");
+        g.innerHTML = "<rect x=1 />"; const r = g.firstChild; r.setAttributeNS(null, "y", 2);
+        r.removeAttributeNS(null, "x");
+        [a.innerHTML, r instanceof SVGGeometryElement, r.getAttributeNS(null, "y"), g.innerHTML]""",
+    "measured shapes": """const g = document.querySelector("g"); g.innerHTML = `<path d="M1 2h30q10 0 10 20zm5 5v3"/>
+          <circle cx=5 r=7 /><rect x=1 y=2 width=3 height=4 /><polygon points="0,0 3,4 3,0"/><line x2=8 y2=6 />`;
+        [...g.children].map((each) => { const [box, at] = [each.getBBox(), each.getPointAtLength(7)];
+          return [each.getTotalLength(), box.x, box.y, box.width, box.height, at.x, at.y].map(Math.round) })""",
+    "an animation ends": """const [first, second] = [30, {duration: 9, iterations: Infinity}].map((timing) =>
+          a.animate([], timing));
+        log.push(first.playState); first.finished.then((each) => log.push(each === first)); second.cancel();
+        next(first, "finish").then(() => [log, first.playState, first.currentTime, second.playState])""",
+    "the viewport": "[visualViewport.width, visualViewport.height, document.timeline.currentTime >= 0]",
+    "sound rendered offline": """const context = new OfflineAudioContext(2, 800, 8000), volume = context.createGain();
+        const [tone, source] = [new OscillatorNode(context, {frequency: 100}), context.createBufferSource()];
+        source.buffer = context.createBuffer(1, 4, 8000); source.buffer.copyToChannel(Float32Array.of(0, 1, 0, -1), 0);
+        source.loop = true; source.connect(volume).connect(context.destination); tone.connect(volume);
+        volume.gain.setValueAtTime(0, 0).linearRampToValueAtTime(1, 0.2); source.start(0.0625); tone.start();
+        tone.stop(0.05); context.startRendering();
+        next(context, "complete").then(({renderedBuffer}) =>
+          [20, 260, 450, 501, 799].map((at) => Math.round(100 * renderedBuffer.getChannelData(1)[at])))""",
     "unhandled rejection": """(async () => { null.x })(); Promise.reject(1).catch(() => {});
         new Promise((resolve) => (onunhandledrejection = (e) => (e.preventDefault(), resolve(e.reason.name))))""",
 }
@@ -204,3 +254,38 @@ def test_scripts_run_in_chromiums_order(tab, write):
     folder = write({"index.html": LOADING, "defer.js": "note('defer')()", "written.js": "note('written')()"})
     with Container(folder) as game, tab(folder) as page:
         assert game.evaluate("log") == page.evaluate("log")
+
+
+WRITING = {
+    "elements are there at once": """<script>document.write("<canvas id=c wid"); document.write("th=7></canvas><p>a");
+        var log = [c.width, document.body.tagName]; document.write("<script>log.push(typeof d)</scr");
+        document.write("ipt><div id=d></div><style>"); document.write("p {display: none}</style>")</script>
+        <script>log.push(d.parentNode.tagName, getComputedStyle(document.querySelector("p")).display)</script>""",
+    "a loaded page is replaced": """<p id=old><script>var log = []; onload = () => {
+        document.write("<body><i id=fresh></i><script>log.push(typeof old, fresh.tagName)<\\/script>");
+        log.push(typeof fresh); document.close() }</script>""",
+    "a module cannot write": """<p id=old><script type=module>document.write("<i>");
+        window.log = [document.body.children.length]</script>""",
+}
+
+
+@pytest.mark.parametrize("name", WRITING)
+def test_writing_to_the_document(tab, write, name):
+    folder = write({"index.html": WRITING[name]})
+    with Container(folder) as game, tab(folder) as page:
+        assert game.evaluate("log.toSorted()") == page.evaluate("log.toSorted()") != []
+
+
+def test_speech_takes_its_turn_and_ends(page):
+    game = page("""var log = []; for (const text of ["one", "two", "three"]) {
+        const utterance = new SpeechSynthesisUtterance(text); utterance.onerror = (event) => log.push(event.error);
+        utterance.onend = () => { log.push(text); if (text === "two") speechSynthesis.cancel() };
+        speechSynthesis.speak(utterance) }""")
+    assert game.evaluate("[log, speechSynthesis.speaking, speechSynthesis.getVoices().length]") == [[], True, 1]
+    assert game.run(2).evaluate("[log, speechSynthesis.speaking]") == [["one", "two", "canceled"], False]
+
+
+def test_a_game_has_its_own_clipboard_and_no_camera(page):
+    script = """navigator.clipboard.writeText("a").then(() => Promise.all([navigator.clipboard.readText(),
+        navigator.mediaDevices.enumerateDevices(), navigator.mediaDevices.getUserMedia({}).catch((e) => e.name)]))"""
+    assert page().evaluate(script) == ["a", [], "NotFoundError"]

@@ -21,7 +21,7 @@ MAX_SAMPLES = 1 << 29  # Of a file, over all its channels: an hour and a half of
 MAX_TONE_SECONDS = 600
 
 _ATTACK = 0.004  # Seconds. A wave that starts or stops at once clicks.
-_WAVES: dict[str, Callable[[Floats], Floats]] = {
+WAVES: dict[str, Callable[[Floats], Floats]] = {
     "sine": lambda cycles: trig.sin_cos_degrees(cycles % 1 * 360)[0],
     "square": lambda cycles: np.where(cycles % 1 < 0.5, 1.0, -1.0),
     "saw": lambda cycles: (cycles + 0.5) % 1 * 2 - 1,
@@ -51,8 +51,8 @@ class Sound:
     @classmethod
     def tone(cls, pitch: Any, seconds: float, wave: str = "sine", volume: float = 0.3, fade: bool = True) -> Sound:
         """A note of `pitch` hertz, or a slide through several pitches. With `fade` it dies away."""
-        if wave not in _WAVES:
-            fix = did_you_mean(str(wave), _WAVES) or f"use {', '.join(_WAVES)}"
+        if wave not in WAVES:
+            fix = did_you_mean(str(wave), WAVES) or f"use {', '.join(WAVES)}"
             raise UsageError(f"there is no wave called {wave!r}", fix=fix)
         pitches = numbers(pitch, "pitch", (), (-1,)).reshape(-1)
         if not pitches.size or pitches.min() < 0 or pitches.max() > RATE / 2:
@@ -62,7 +62,7 @@ class Sound:
         times = np.arange(max(1, round(seconds * RATE))) / RATE
         steps = np.interp(times, np.linspace(0, seconds, len(pitches)), pitches) / RATE
         envelope = np.minimum(times / _ATTACK, (seconds - times) / (seconds if fade else _ATTACK)).clip(0, 1)
-        return cls(_WAVES[wave](np.cumsum(steps) - steps) * envelope * number(volume, "volume", least=0))
+        return cls(WAVES[wave](np.cumsum(steps) - steps) * envelope * number(volume, "volume", least=0))
 
     @property
     def samples(self) -> Floats:

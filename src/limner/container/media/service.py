@@ -20,7 +20,7 @@ from limner.container.media.movies import Video
 from limner.container.media.voices import Voices
 from limner.container.pictures import Pixels
 from limner.errors import LimnerError
-from limner.resources.sound import RATE, Sound
+from limner.resources.sound import RATE, WAVES, Sound
 
 if TYPE_CHECKING:
     from limner.container.host import Host
@@ -115,6 +115,11 @@ class Service:
     def samples(self, key: str, rate: float) -> list[Any]:
         clip = self._clips[key]
         return list(clip.sound.stereo(round(rate)).T[: clip.channels])
+
+    @exposed
+    def wave(self, name: str, cycles: memoryview) -> Any:
+        """Its height after each of those numbers of cycles."""
+        return WAVES[name](np.frombuffer(cycles, np.float64)).astype(np.float32)
 
     @exposed
     def audible(self) -> bool:

@@ -1,11 +1,14 @@
 // What engines read to learn where they are running.
 const { settings } = require("core/host");
 const clock = require("core/clock");
-const { EventTarget, defineHandlers } = require("dom/events");
+const { DOMException } = require("core/exception");
+const { EventTarget, defineHandlers, fire } = require("dom/events");
 
 // Engines choose their code paths by the browser's name, and the engine here is Chrome's.
 const SYSTEM = settings.touch ? "Linux; Android 10; K" : "X11; Linux x86_64";
 const VERSION = `5.0 (${SYSTEM}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/144.0.0.0 ${settings.touch ? "Mobile " : ""}Safari/537.36 Limner`;
+
+let copied = ""; // The game's own clipboard, never the machine's.
 
 const navigator = {
   userAgent: `Mozilla/${VERSION}`,
@@ -22,6 +25,11 @@ const navigator = {
   maxTouchPoints: settings.touch ? 5 : 0,
   plugins: [],
   mimeTypes: [],
+  clipboard: { readText: async () => copied, writeText: async (text) => void (copied = String(text)) },
+  mediaDevices: Object.assign(new EventTarget(), {
+    enumerateDevices: async () => [],
+    getUserMedia: () => Promise.reject(new DOMException("There is no camera or microphone.", "NotFoundError")),
+  }),
   getGamepads: () => [null, null, null, null],
   sendBeacon: () => false,
   vibrate: () => false,
@@ -41,6 +49,11 @@ const screen = live(
   { colorDepth: 24, pixelDepth: 24, orientation },
   { width, height, availWidth: width, availHeight: height },
 );
+
+const still = { scale: 1, offsetLeft: 0, offsetTop: 0, pageLeft: 0, pageTop: 0 };
+const visualViewport = live(Object.assign(new EventTarget(), still), { width, height });
+defineHandlers(visualViewport, ["resize", "scroll"]);
+require("dom/screen").onResize(() => fire(visualViewport, "resize"));
 
 let entries = [];
 const timeOf = (mark) =>
@@ -103,4 +116,11 @@ class MediaQueryList extends EventTarget {
 }
 defineHandlers(MediaQueryList, ["change"]);
 
-module.exports = { navigator, screen, performance, crypto, matchMedia: (media) => new MediaQueryList(media) };
+module.exports = {
+  navigator,
+  screen,
+  visualViewport,
+  performance,
+  crypto,
+  matchMedia: (media) => new MediaQueryList(media),
+};

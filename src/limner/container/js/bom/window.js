@@ -10,23 +10,30 @@ const registry = require("dom/registry");
 
 const IDLE_TIME = 10;
 // Libraries test values against these with `instanceof`.
-const NEVER_MADE = ["Attr", "ShadowRoot", "SVGElement", "SVGImageElement", "SVGSVGElement"];
+const NEVER_MADE = ["Attr", "ShadowRoot", "SVGImageElement", "SVGSVGElement"];
+// Few of these ever come, but strict code cannot assign to a handler that is not there.
+const OWN_EVENTS = `beforeunload devicemotion deviceorientation gamepadconnected gamepaddisconnected hashchange offline
+  online pagehide pageshow popstate storage unload`.split(/\s+/);
 const LAZY = {
-  "bom/device": "screen matchMedia",
+  "bom/device": "screen visualViewport matchMedia",
   "bom/location": "history",
+  "bom/speech": "speechSynthesis SpeechSynthesisUtterance",
   "bom/storage": "Storage localStorage sessionStorage",
   "css/geometry": "DOMRect DOMRectReadOnly getComputedStyle",
   "css/sheets": "HTMLStyleElement HTMLLinkElement",
   "css/style": "CSSStyleDeclaration",
+  "dom/animation": "Animation",
   "dom/attributes": "DOMTokenList",
   "dom/canvas": "HTMLCanvasElement",
   "dom/document": "Document HTMLDocument XMLDocument",
   "dom/element": "Element HTMLElement",
-  "dom/elements": registry.PLAIN_CLASSES.join(" "),
+  "dom/elements": [...registry.PLAIN_CLASSES, "Option"].join(" "),
   "dom/markup": "DOMParser XMLSerializer",
   "dom/node": "Node Text Comment CharacterData DocumentFragment NodeList HTMLCollection",
   "dom/observers": "MutationObserver ResizeObserver IntersectionObserver",
   "dom/script": "HTMLScriptElement",
+  "dom/svg": "SVGElement SVGGeometryElement",
+  "dom/tables": "HTMLTableElement HTMLTableSectionElement HTMLTableRowElement HTMLTableCellElement",
   "dom/ui_events": "UIEvent MouseEvent PointerEvent WheelEvent KeyboardEvent TouchEvent Touch FocusEvent InputEvent",
 };
 for (const [module, names] of Object.entries(LAZY)) exposeLazily(module, names.split(" "));
@@ -54,7 +61,10 @@ expose({
     ["scrollX", "scrollY", "pageXOffset", "pageYOffset", "screenX", "screenY"].map((name) => [name, 0]),
   ),
   ...Object.fromEntries(
-    ["focus", "blur", "open", "close", "scroll", "scrollTo", "scrollBy"].map((name) => [name, nothing]),
+    ["focus", "blur", "open", "close", "print", "stop", "scroll", "scrollTo", "scrollBy"].map((name) => [
+      name,
+      nothing,
+    ]),
   ),
   alert: say("alert"),
   confirm: say("confirm", false),
@@ -87,7 +97,7 @@ for (const name of [...Object.keys(LIVE), "event"]) {
     },
   });
 }
-events.defineHandlers(globalThis, [...EVENTS, "beforeunload", "hashchange", "pageshow", "pagehide"]);
+events.defineHandlers(globalThis, [...EVENTS, ...OWN_EVENTS]);
 require("dom/screen").onResize(() => events.fire(globalThis, "resize"));
 require("bom/input").onInput((event) =>
   require(event.type.startsWith("key") ? "bom/keys" : "bom/pointers").receive(event),

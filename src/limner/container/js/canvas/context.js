@@ -1,11 +1,12 @@
 // CanvasRenderingContext2D: it turns calls into steps of its surface.
 
+const { include } = require("core/built_ins");
 const { call } = require("core/host");
 const { own } = require("core/pictures");
 const { OffscreenCanvas } = require("dom/canvas");
 const { Color } = require("./color");
 const { CanvasImageData } = require("./image_data");
-const { CanvasPath, Path, Path2D, include } = require("./path");
+const { CanvasPath, Path, Path2D } = require("./path");
 const { IDENTITY, invert, largestScale, multiply } = require("./raster/affine");
 const { draw, hasShadow } = require("./raster/effects");
 const { norm } = require("./raster/flatten");

@@ -1,5 +1,6 @@
 // Building paths: the methods that a context and a Path2D share.
 
+const { include } = require("core/built_ins");
 const { DOMException } = require("core/exception");
 const { affineOf } = require("./matrix");
 const { IDENTITY, invert, multiply } = require("./raster/affine");
@@ -216,16 +217,6 @@ class CanvasPath {
   }
 }
 
-/** Copies the methods of classes to another, where libraries that wrap a context's methods look for them. */
-function include(Class, ...parts) {
-  for (const part of parts) {
-    for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(part.prototype))) {
-      if (name === "constructor") continue;
-      Object.defineProperty(Class.prototype, name, { ...member, enumerable: !name.startsWith("_") });
-    }
-  }
-}
-
 class Path2D {
   constructor(source = undefined) {
     this._path = new Path();
@@ -242,4 +233,4 @@ class Path2D {
 }
 include(Path2D, CanvasPath);
 
-module.exports = { Path, CanvasPath, Path2D, include, checkRadius };
+module.exports = { Path, CanvasPath, Path2D, checkRadius };

@@ -5,8 +5,11 @@ const { tree } = require("dom/node");
 const displays = (display, tags) => tags.split(" ").map((tag) => [tag, display]);
 const DISPLAYS = new Map([
   ...displays("none", "head script style link meta title template noscript base audio source"),
-  ...displays("block", "html body div p ul ol li h1 h2 h3 h4 h5 h6 pre form hr table tr center shadow-root"),
-  ...displays("block", "main section article header footer nav aside figure"),
+  ...displays(
+    "block",
+    "html body div p ul ol li h1 h2 h3 h4 h5 h6 pre form hr table thead tbody tfoot tr center shadow-root",
+  ),
+  ...displays("block", "main section article header footer nav aside figure dialog"),
   ...displays("inline-block", "button input select textarea td"),
 ]);
 const MARGINS = { body: "8px", p: "16px 0", ul: "16px 0", ol: "16px 0", h1: "21.44px 0", h2: "19.92px 0" };
@@ -22,7 +25,11 @@ function remembered(key, make) {
 }
 
 function declarationsOf(element) {
-  const all = [["display", element.hidden ? "none" : (DISPLAYS.get(element._tag) ?? "inline")]];
+  const isDialog = element._tag === "dialog";
+  const all = [
+    ["display", element.hidden || (isDialog && !element.open) ? "none" : (DISPLAYS.get(element._tag) ?? "inline")],
+  ];
+  if (isDialog) all.push(["position", "absolute"]);
   if (element._tag in MARGINS) all.push(["margin", MARGINS[element._tag]]);
   if (element._tag === "center") all.push(["text-align", "center"]);
   if (element.hasAttribute("bgcolor")) all.push(["background-color", element.getAttribute("bgcolor")]);

@@ -12,7 +12,6 @@ const DEFAULTS = {
   transform: "none",
   "font-size": `${FONT_SIZE}px`,
 };
-const TURNS = { deg: Math.PI / 180, rad: 1, turn: 2 * Math.PI };
 
 class DOMRect {
   constructor(x = 0, y = 0, width = 0, height = 0) {
@@ -26,31 +25,23 @@ class DOMRect {
 
 const boxOf = (element) => (element._inPage ? boxes().get(element) : undefined);
 
-function transformed([x, y], name, values, size) {
-  const [kind, axis] = /^([a-z]+?)(x|y|z|3d)?$/.exec(name.toLowerCase())?.slice(1) ?? [];
-  const pair = (rest) =>
-    axis === "y" ? [rest, values[0]] : axis === "z" ? [rest, rest] : [values[0], axis === "x" ? rest : values[1]];
-  if (kind === "translate") return pair("0").map((text, i) => [x, y][i] + (length(text, size[i]) ?? 0));
-  if (kind === "scale") return pair("1").map((text, i) => [x, y][i] * (text ?? values[0]));
-  const angle = Number.parseFloat(values[0]) * (TURNS[/[a-z]*$/.exec(values[0])[0]] ?? 0);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const [a, b, c, d, e, f] =
-    name === "matrix" ? values.map(Number) : name === "rotate" ? [cos, sin, -sin, cos, 0, 0] : [1, 0, 0, 1, 0, 0];
-  return [a * x + c * y + e, b * x + d * y + f];
-}
-
 function throughTransform(points, { style, at, size }) {
   const words = split(style["transform-origin"] ?? "", /\s/);
   if (/top|bottom/.test(words[0]) || /left|right/.test(words[1])) words.splice(0, 2, words[1], words[0]);
   const named = { left: "0%", top: "0%", right: "100%", bottom: "100%" };
   const origin = [0, 1].map((i) => at[i] + (length(named[words[i]] ?? words[i], size[i]) ?? size[i] / 2));
-  const steps = split(style.transform, /\s/)
-    .map((each) => /^(\w+)\((.*)\)$/s.exec(each))
-    .filter(Boolean);
-  const apply = (point, [, name, values]) => transformed(point, name, split(values, /,/), size);
-  return points.map((point) =>
-    steps.reduceRight(apply, [point[0] - origin[0], point[1] - origin[1]]).map((value, i) => value + origin[i]),
-  );
+  const matrix = require("css/transform").parseTransform(style.transform, size);
+  if (!matrix) return points;
+  return points.map((point) => {
+    const { x, y, w } = matrix.transformPoint({ x: point[0] - origin[0], y: point[1] - origin[1] });
+    return [x / w + origin[0], y / w + origin[1]];
+  });
+}
+
+function boundsOf(points) {
+  const extreme = (pick, axis) => points.reduce((best, point) => pick(best, point[axis]), points[0][axis]);
+  const [x, y] = [extreme(Math.min, 0), extreme(Math.min, 1)];
+  return new DOMRect(x, y, extreme(Math.max, 0) - x, extreme(Math.max, 1) - y);
 }
 
 // The bounds on the screen of a box, or of what is `within` its border and padding.
@@ -64,9 +55,7 @@ function clientRect(element, within = false) {
   for (let each = element; each; each = each.parentElement) {
     if (computed(each).transform) points = throughTransform(points, boxOf(each));
   }
-  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  return new DOMRect(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+  return boundsOf(points);
 }
 
 function offsetParent(element) {
@@ -117,4 +106,4 @@ function getComputedStyle(element) {
   );
 }
 
-module.exports = { DOMRect, DOMRectReadOnly: DOMRect, clientRect, measure, offsetParent, getComputedStyle };
+module.exports = { DOMRect, DOMRectReadOnly: DOMRect, boundsOf, clientRect, measure, offsetParent, getComputedStyle };

@@ -44,6 +44,10 @@ class DOMTokenList {
     return this.#names.values();
   }
 
+  values() {
+    return this.#names.values();
+  }
+
   get #names() {
     return [...new Set(this.value.match(/\S+/g))];
   }

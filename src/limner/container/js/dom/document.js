@@ -1,6 +1,6 @@
 // The document.
 const { settings } = require("core/host");
-const { queueTask } = require("core/loop");
+const { now, queueTask } = require("core/loop");
 const { EVENTS, HTML } = require("dom/element");
 const { Event, defineHandlers, fire } = require("dom/events");
 const { ParentNode, Text, Comment, DocumentFragment, NodeList, tree, hidden } = require("dom/node");
@@ -112,6 +112,18 @@ class HTMLDocument extends Document {
     return this.getElementsByTagName("script");
   }
 
+  get forms() {
+    return this.getElementsByTagName("form")._named();
+  }
+
+  get images() {
+    return this.getElementsByTagName("img")._named();
+  }
+
+  get timeline() {
+    return { currentTime: now() };
+  }
+
   get styleSheets() {
     return require("css/sheets").styleSheets();
   }
@@ -151,6 +163,14 @@ class HTMLDocument extends Document {
     return require("css/painting").elementAt(x, y);
   }
 
+  open() {
+    require("dom/page").reopen();
+    return this;
+  }
+
+  // What is written is parsed without waiting for this.
+  close() {}
+
   write(...texts) {
     require("dom/page").write(texts.join(""));
   }
@@ -188,26 +208,23 @@ class HTMLDocument extends Document {
     });
   }
 }
-defineHandlers(HTMLDocument, [...EVENTS, "readystatechange", "visibilitychange", "fullscreenchange"]);
+const CHANGES = ["readystate", "visibility", "fullscreen", "pointerlock"].map((what) => `${what}change`);
+defineHandlers(HTMLDocument, [...EVENTS, ...CHANGES]);
 
 const document = (tree.document = new HTMLDocument());
 document._inPage = !settings.worker;
 document.appendChild(createElement("html", HTML)).appendChild(createElement("head"));
 
-let delays = 1; // The parser's.
+let delays = 0;
 
 // Holds back the window's load event until the function that it returns is called.
 function delayLoad() {
   let done = false;
   delays++;
   return () => {
-    if (!done) release();
+    if (!done && --delays === 0) queueTask(() => delays === 0 && document.readyState === "interactive" && complete());
     done = true;
   };
-}
-
-function release() {
-  if (--delays === 0) queueTask(() => delays === 0 && document.readyState !== "complete" && complete());
 }
 
 function complete() {
@@ -230,6 +247,5 @@ module.exports = {
   HTMLDocument,
   document,
   delayLoad,
-  parsed: release,
   namedElements,
 };

@@ -1,5 +1,6 @@
 // Elements: attributes, markup, geometry and focus.
 const { evaluate } = require("boot");
+const { define } = require("core/built_ins");
 const { guard } = require("core/loop");
 const { call, settings } = require("core/host");
 const { styleOf, parseDeclarations } = require("css/style");
@@ -8,9 +9,11 @@ const { defineHandlers, fire } = require("dom/events");
 const { ParentNode, NodeList, tree, changed, hidden, insert } = require("dom/node");
 
 const HTML = "http://www.w3.org/1999/xhtml";
-const EVENTS = `abort blur change click contextmenu dblclick error focus input keydown keypress keyup load mousedown
-  mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel pointercancel pointerdown pointerenter
-  pointerleave pointermove pointerout pointerover pointerup resize scroll submit wheel`.split(/\s+/);
+const SVG = "http://www.w3.org/2000/svg";
+const EVENTS = `abort animationend auxclick blur cancel change click close contextmenu dblclick drag dragend dragenter
+  dragleave dragover dragstart drop error focus input keydown keypress keyup load mousedown mouseenter mouseleave
+  mousemove mouseout mouseover mouseup mousewheel pointercancel pointerdown pointerenter pointerleave pointermove
+  pointerout pointerover pointerup reset resize scroll selectstart submit transitionend wheel`.split(/\s+/);
 // Engines tell a phone by whether these exist.
 if (settings.touch) EVENTS.push("touchstart", "touchmove", "touchend", "touchcancel");
 
@@ -79,6 +82,10 @@ class Element extends ParentNode {
     return markup().serialize(this);
   }
 
+  set outerHTML(text) {
+    this.replaceWith(markup().fragment(String(text ?? ""), this._parent));
+  }
+
   getAttribute(name) {
     return this._attributes.get(this._attributeName(name)) ?? null;
   }
@@ -93,10 +100,6 @@ class Element extends ParentNode {
 
   setAttribute(name, value) {
     this._setAttribute(this._attributeName(name), String(value));
-  }
-
-  setAttributeNS(namespace, name, value) {
-    this.setAttribute(name, value);
   }
 
   removeAttribute(name) {
@@ -166,6 +169,12 @@ class Element extends ParentNode {
 
   scrollTo() {}
 
+  animate(keyframes, timing) {
+    const animation = new (require("dom/animation").Animation)(timing);
+    animation.play();
+    return animation;
+  }
+
   // Letter case counts in XML.
   _isTag(name) {
     return this._tag === name || (this._namespace !== null && this._tag === name.toLowerCase());
@@ -182,7 +191,7 @@ class Element extends ParentNode {
     else this._attributes.set(name, value);
     if (name === "style") parseDeclarations(value ?? "", this._declarations());
     else if (name === "id" && this._inPage) tree.document._name(value);
-    else if (name.startsWith("on") && this._namespace === HTML) this._setHandler(name, value);
+    else if (name.startsWith("on") && this._namespace !== null) this._setHandler(name, value);
     if (value !== oldValue) changed(this, { type: "attributes", attributeName: name, oldValue });
     this._attributeChanged?.(name, value);
   }
@@ -214,6 +223,14 @@ class Element extends ParentNode {
   }
 }
 Object.assign(Element.prototype, { nodeType: 1, scrollLeft: 0, scrollTop: 0 });
+const { scrollTo, requestFullscreen } = Element.prototype;
+define(Element.prototype, { scroll: scrollTo, scrollBy: scrollTo });
+define(Element.prototype, { webkitRequestFullscreen: requestFullscreen, webkitRequestFullScreen: requestFullscreen });
+for (const verb of ["get", "has", "set", "remove"]) {
+  Element.prototype[`${verb}AttributeNS`] = function (namespace, ...rest) {
+    return this[`${verb}Attribute`](...rest);
+  };
+}
 reflect(Element, { id: "string", className: "string" });
 for (const kind of ["client", "offset", "scroll"]) {
   for (const side of kind === "scroll" ? ["Width", "Height"] : ["Left", "Top", "Width", "Height"]) {
@@ -269,4 +286,4 @@ class HTMLElement extends Element {
 reflect(HTMLElement, { title: "string", lang: "string", dir: "string", hidden: "boolean", tabIndex: "number" });
 defineHandlers(HTMLElement, EVENTS);
 
-module.exports = { Element, HTMLElement, reflect, HTML, EVENTS };
+module.exports = { Element, HTMLElement, reflect, HTML, SVG, EVENTS };

@@ -1,9 +1,10 @@
 // Elements that are never drawn, but whose properties games read and write.
 const { HTMLElement, reflect } = require("dom/element");
+const { queueTask } = require("core/loop");
 const { fire } = require("dom/events");
-const { DocumentFragment } = require("dom/node");
+const { DocumentFragment, NodeList } = require("dom/node");
 
-for (const name of ["Body", "Div", "Form", "Head", "Html", "IFrame", "Label", "Meta", "Paragraph", "Source", "Span"]) {
+for (const name of ["Body", "Div", "Head", "Html", "IFrame", "Label", "Meta", "Paragraph", "Source", "Span"]) {
   exports[`HTML${name}Element`] = class extends HTMLElement {};
 }
 reflect(exports.HTMLMetaElement, { name: "string", content: "string" });
@@ -21,6 +22,25 @@ exports.HTMLTemplateElement = class extends HTMLElement {
     this.content.append(...this._children);
   }
 };
+
+exports.HTMLDialogElement = class extends HTMLElement {
+  returnValue = "";
+
+  show() {
+    this.open = true;
+  }
+
+  showModal() {
+    this.show();
+  }
+
+  close(result = this.returnValue) {
+    if (!this.open) return;
+    [this.open, this.returnValue] = [false, String(result)];
+    queueTask(() => fire(this, "close"));
+  }
+};
+reflect(exports.HTMLDialogElement, { open: "boolean" });
 
 // Old code parses a URL by giving it to one of these.
 exports.HTMLAnchorElement = class extends HTMLElement {};
@@ -44,6 +64,14 @@ class Control extends HTMLElement {
     this.#value = String(text ?? "");
   }
 
+  get form() {
+    return this.closest("form");
+  }
+
+  _reset() {
+    this.#value = null;
+  }
+
   _initialValue() {
     return this.getAttribute("value") ?? (this._tag === "input" ? "" : this.textContent);
   }
@@ -65,8 +93,16 @@ class TextControl extends Control {
     if (name === "checked") this.checked = value !== null;
   }
 
+  _reset() {
+    super._reset();
+    this.checked = this.hasAttribute("checked");
+  }
+
   _activate() {
     if (this.type !== "checkbox" && this.type !== "radio") return;
+    const group =
+      this.type === "radio" && this.name ? this.getRootNode()._search((each) => each.name === this.name) : [];
+    for (const each of group) if (each.form === this.form) each.checked = false;
     this.checked = this.type === "radio" || !this.checked;
     for (const type of ["input", "change"]) fire(this, type, { bubbles: true });
   }
@@ -104,6 +140,31 @@ exports.HTMLSelectElement = class extends Control {
   _initialValue() {
     return (this.options.find((option) => option.hasAttribute("selected")) ?? this.options[0])?.value ?? "";
   }
+};
+
+// The controls of a form that share a name.
+class RadioNodeList extends NodeList {
+  get value() {
+    return this.find((each) => each.checked)?.value ?? "";
+  }
+}
+
+exports.HTMLFormElement = class extends HTMLElement {
+  get elements() {
+    const controls = this.querySelectorAll("button, input, select, textarea");
+    return controls._named((group) => (group.length > 1 ? RadioNodeList.from(group) : group[0]));
+  }
+
+  reset() {
+    if (fire(this, "reset", { bubbles: true, cancelable: true })) for (const each of this.elements) each._reset();
+  }
+};
+
+exports.Option = function (text = "", value = undefined, selected = false) {
+  const option = Object.assign(new exports.HTMLOptionElement("option"), { textContent: text });
+  if (value !== undefined) option.setAttribute("value", value);
+  option.toggleAttribute("selected", Boolean(selected));
+  return option;
 };
 
 for (const [name, Class] of Object.entries(exports)) Object.defineProperty(Class, "name", { value: name });

@@ -76,6 +76,11 @@ function unlisten(target, type, callback, options) {
   listenersOf.get(target).set(type, others);
 }
 
+function forgetListeners(target) {
+  listenersOf.delete(target);
+  handlersOf.delete(target);
+}
+
 function invoke(target, event, capture) {
   if (event.cancelBubble) return;
   if (event.type === "wheel" && event.isTrusted && !listeners(target, "wheel").length) {
@@ -162,4 +167,4 @@ function defineHandlers(owner, types) {
   }
 }
 
-module.exports = { Event, EventTarget, fire, listen, defineHandlers, current: undefined };
+module.exports = { Event, EventTarget, fire, listen, forgetListeners, defineHandlers, current: undefined };

@@ -1,10 +1,9 @@
 // Building nodes from the tokens of HTML or XML, and writing them out again.
 const { call } = require("core/host");
-const { HTML } = require("dom/element");
-const { DocumentFragment, Text, insert } = require("dom/node");
+const { HTML, SVG } = require("dom/element");
+const { DocumentFragment, Text, gather, insert } = require("dom/node");
 const { createElement } = require("dom/registry");
 
-const SVG = "http://www.w3.org/2000/svg";
 const MAX_DEPTH = 512; // Past it, as in Chromium, elements become siblings.
 const set = (names) => new Set(names.split(" "));
 const VOID = set("area base br col embed hr img input link meta param source track wbr");
@@ -13,8 +12,9 @@ const BLOCKS = set("div p ul ol table h1 h2 h3 h4 h5 h6 pre form section header 
 // The open elements that a tag ends with no end tag, unless one of the SCOPES lies between.
 const ENDED = new Map([
   ...["li", "option", "tr"].map((tag) => [tag, set(tag)]),
-  ...["td th", "dt dd"].flatMap((tags) => [...set(tags)].map((tag) => [tag, set(tags)])),
+  ...["td th", "dt dd", "thead tbody tfoot"].flatMap((tags) => [...set(tags)].map((tag) => [tag, set(tags)])),
 ]);
+const SECTIONS = set("thead tbody tfoot");
 const SCOPES = set("ul ol dl menu select datalist table template");
 
 // Takes tokens one at a time, and adds their nodes under `root`.
@@ -45,9 +45,16 @@ class Builder {
     if (depth > 0 && ended.has(open[depth]._tag)) open.length = depth;
   }
 
+  #startImplied(tag) {
+    const isCell = tag === "td" || tag === "th";
+    if ((isCell || tag === "tr") && this.open.at(-1)._tag === "table") this.#start("tbody", []);
+    if (isCell && SECTIONS.has(this.open.at(-1)._tag)) this.#start("tr", []);
+  }
+
   #start(tag, attributes, place, selfClosing) {
     const html = this.namespace === HTML;
     if (html) this.#endImplied(tag);
+    if (html) this.#startImplied(tag);
     const parent = this.open.at(-1);
     const element = createElement(tag, html && (tag === "svg" || parent._namespace === SVG) ? SVG : this.namespace);
     element._parsedAt?.(...place);
@@ -68,7 +75,11 @@ function build(root, tokens, namespace) {
 // The nodes of some markup, to go inside `context`.
 function fragment(text, context) {
   const plain = RAW.has(context?._tag) || !/[<&]/.test(text);
-  return build(new DocumentFragment(), !plain ? call("core.html", text) : text ? [["text", text]] : []);
+  const tokens = !plain ? call("core.html", text) : text ? [["text", text]] : [];
+  // Some parents decide what their children are.
+  const standIn = context?._namespace === SVG || /^t(able|head|body|foot)$/.test(context?._tag);
+  const root = build(standIn ? createElement(context._tag, context._namespace) : new DocumentFragment(), tokens);
+  return standIn ? gather([...root._children]) : root;
 }
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");

@@ -13,6 +13,15 @@ class NodeList extends Array {
   item(index) {
     return this[index] ?? null;
   }
+
+  // Makes each element a property too, by its id and by its name. `pick` chooses among those that share one.
+  _named(pick = (group) => group[0]) {
+    const names = (each) => [each.id, each.getAttribute("name")];
+    for (const name of this.flatMap(names)) {
+      if (name && !(name in this)) this[name] = pick(this.filter((each) => names(each).includes(name)));
+    }
+    return this;
+  }
 }
 
 function* descendants(node) {
@@ -341,6 +350,7 @@ module.exports = {
   HTMLCollection: NodeList,
   tree,
   changed,
+  gather,
   hidden,
   insert,
   detach,

@@ -1,5 +1,5 @@
 // Which class stands for each tag, and what makes each kind of canvas context. Both load when first needed.
-const { Element, HTMLElement, HTML } = require("dom/element");
+const { Element, HTMLElement, HTML, SVG } = require("dom/element");
 
 const classes = new Map();
 const contexts = new Map();
@@ -9,6 +9,7 @@ function defineElement(tags, find) {
 }
 
 function createElement(tag, namespace = HTML) {
+  if (namespace === SVG) return new (require("dom/svg").classFor(tag))(tag, SVG);
   if (namespace !== HTML) return new Element(tag, namespace);
   const name = tag.toLowerCase();
   return new (classes.get(name)?.() ?? HTMLElement)(name);
@@ -24,10 +25,15 @@ function tagOf(Class) {
 defineElement("canvas", () => require("dom/canvas").HTMLCanvasElement);
 defineElement("script", () => require("dom/script").HTMLScriptElement);
 defineElement(["style", "link"], () => require("css/sheets").HTMLStyleElement);
+defineElement("table", () => require("dom/tables").HTMLTableElement);
+defineElement(["thead", "tbody", "tfoot"], () => require("dom/tables").HTMLTableSectionElement);
+defineElement("tr", () => require("dom/tables").HTMLTableRowElement);
+defineElement(["td", "th"], () => require("dom/tables").HTMLTableCellElement);
 const PLAIN = {
   a: "Anchor",
   body: "Body",
   button: "Button",
+  dialog: "Dialog",
   div: "Div",
   form: "Form",
   head: "Head",

@@ -1,13 +1,14 @@
 // AudioContext, on the game's clock. It needs no gesture to start.
 
+const { include } = require("core/built_ins");
 const { DOMException } = require("core/exception");
 const { call } = require("core/host");
 const { guard, queueTask } = require("core/loop");
 const { EventTarget, defineHandlers, fire } = require("dom/events");
-const { seconds } = require("../voice");
+const { playing, seconds } = require("../voice");
 const { AudioBuffer } = require("./buffer");
 const { AudioListener, AudioNode, KINDS } = require("./nodes");
-const { AudioBufferSourceNode, OscillatorNode } = require("./sources");
+const { AudioBufferSourceNode, OscillatorNode, PeriodicWave } = require("./sources");
 
 class BaseAudioContext extends EventTarget {
   constructor(sampleRate, state) {
@@ -18,6 +19,7 @@ class BaseAudioContext extends EventTarget {
     this._since = seconds();
     this.destination = Object.assign(new AudioNode(this), { maxChannelCount: 2, numberOfOutputs: 0 });
     this.listener = new AudioListener(this);
+    this.audioWorklet = { addModule: () => new Promise(queueTask) }; // Its nodes say that they do nothing.
   }
 
   get state() {
@@ -33,7 +35,7 @@ class BaseAudioContext extends EventTarget {
   }
 
   createPeriodicWave() {
-    return {};
+    return new PeriodicWave();
   }
 
   decodeAudioData(data, succeed = undefined, fail = undefined) {
@@ -91,21 +93,15 @@ class AudioContext extends BaseAudioContext {
     return this._become("closed");
   }
 
+  _started(source) {
+    playing.add(source);
+  }
+
   getOutputTimestamp() {
     return { contextTime: this.currentTime, performanceTime: seconds() * 1000 };
   }
 }
 
-/** Engines make one to decode with. */
-class OfflineAudioContext extends BaseAudioContext {
-  constructor(first, length = first?.length, sampleRate = first?.sampleRate) {
-    super(sampleRate, "suspended");
-    this.length = length;
-  }
+[BaseAudioContext, AudioContext].forEach((each) => include(each));
 
-  async startRendering() {
-    throw new DOMException("An OfflineAudioContext can decode here, but not render.", "NotSupportedError");
-  }
-}
-
-module.exports = { AudioContext, BaseAudioContext, OfflineAudioContext };
+module.exports = { AudioContext, BaseAudioContext };

@@ -157,7 +157,11 @@ const SILENCE = { ByteFrequency: 0, FloatFrequency: -Infinity, ByteTimeDomain: 1
 for (const [kind, value] of Object.entries(SILENCE))
   AnalyserNode.prototype[`get${kind}Data`] = (array) => void array.fill(value);
 
-const BiquadFilterNode = passing("BiquadFilterNode", { frequency: 350, detune: 0, Q: 1, gain: 0 }, { type: "lowpass" });
+// Its processor is never run, so its port leads nowhere, and any parameter that is asked for is there.
+class AudioWorkletNode extends passing("AudioWorkletNode") {
+  port = new (require("bom/channel").MessagePort)();
+  parameters = { get: () => new AudioParam(this.context, 0) };
+}
 
 // By what follows "create" in the name of the context's method.
 const KINDS = {
@@ -165,9 +169,13 @@ const KINDS = {
   StereoPanner: StereoPannerNode,
   Panner: PannerNode,
   Analyser: AnalyserNode,
-  BiquadFilter: BiquadFilterNode,
-  ChannelMerger: AudioNode,
-  ChannelSplitter: AudioNode,
+  BiquadFilter: passing("BiquadFilterNode", { frequency: 350, detune: 0, Q: 1, gain: 0 }, { type: "lowpass" }),
+  ChannelMerger: class extends AudioNode {},
+  ChannelSplitter: class extends AudioNode {},
+  ConstantSource: class extends passing("ConstantSourceNode", { offset: 1 }) {
+    start() {}
+    stop() {}
+  },
   Convolver: passing("ConvolverNode", {}, { buffer: null, normalize: true }),
   Delay: passing("DelayNode", { delayTime: 0 }),
   DynamicsCompressor: passing(
@@ -175,18 +183,11 @@ const KINDS = {
     { threshold: -24, knee: 30, ratio: 12, attack: 0.003, release: 0.25 },
     { reduction: 0 },
   ),
+  IIRFilter: passing("IIRFilterNode"),
   ScriptProcessor: passing("ScriptProcessorNode", {}, { bufferSize: 4096, onaudioprocess: null }),
   WaveShaper: passing("WaveShaperNode", {}, { curve: null, oversample: "none" }),
   MediaElementSource: passing("MediaElementAudioSourceNode"),
 };
 
-module.exports = {
-  KINDS,
-  AudioNode,
-  AudioListener,
-  GainNode,
-  StereoPannerNode,
-  PannerNode,
-  AnalyserNode,
-  BiquadFilterNode,
-};
+module.exports = { KINDS, AudioNode, AudioListener, AudioWorkletNode };
+for (const [kind, Class] of Object.entries(KINDS)) module.exports[`${kind}Node`] = Class;

@@ -1,6 +1,7 @@
 // The nodes that make sound. Each is a voice while it plays, whose volume and pan are set once a frame.
 
 const { DOMException } = require("core/exception");
+const { call } = require("core/host");
 const { queueTask } = require("core/loop");
 const { defineHandlers, fire } = require("dom/events");
 const { Voice, playing } = require("../voice");
@@ -10,7 +11,10 @@ const ROUNDING = 1e-6;
 const LONGEST_TONE = 10; // Seconds. A longer one is played in such pieces.
 const PITCHES_A_SECOND = 200;
 
-/** A subclass has `_advance(seconds, time)`, which says whether it has more, `_plan(time)` and `_cue(time)`. */
+/**
+ * A subclass has `_advance(seconds, time)`, which says whether it has more, `_plan(time)` and `_cue(time)`. For an
+ * offline context, `_samples(first, count, rate)` gives its channels from its start on, which may end sooner.
+ */
 class AudioScheduledSourceNode extends AudioNode {
   constructor(context, options, params, members) {
     super(context, options, params, members);
@@ -23,7 +27,7 @@ class AudioScheduledSourceNode extends AudioNode {
     if (this._start !== null) throw new DOMException("A source can be started only once.", "InvalidStateError");
     if (when < 0) throw new RangeError(`The time (${when}) is negative.`);
     this._start = this._time = Math.max(+when || 0, this.context.currentTime);
-    playing.add(this);
+    this.context._started(this);
   }
 
   stop(when = 0) {
@@ -92,6 +96,21 @@ class AudioBufferSourceNode extends AudioScheduledSourceNode {
     return this._left > ROUNDING && Boolean(this.buffer) && (this.loop || this._position < end - ROUNDING);
   }
 
+  _samples(first, count, rate) {
+    const { buffer } = this;
+    if (!buffer) return [];
+    const places = [];
+    do places.push(this._position * buffer.sampleRate);
+    while (places.length < count && this._advance(1 / rate, (first + places.length) / rate));
+    return Array.from({ length: buffer.numberOfChannels }, (_, channel) => {
+      const data = buffer.getChannelData(channel);
+      return places.map((place) => {
+        const [here = 0, next = here] = [data[Math.floor(place)], data[Math.floor(place) + 1]];
+        return here + (next - here) * (place % 1);
+      });
+    });
+  }
+
   /** The voice is cued again when this changes. A slide of the rate is followed in quarter tones. */
   _plan(time) {
     const [start, end] = this._region();
@@ -123,6 +142,16 @@ class OscillatorNode extends AudioScheduledSourceNode {
     return this.frequency._at(time) * 2 ** (this.detune._at(time) / 1200) || 0;
   }
 
+  _wave() {
+    return { square: "square", sawtooth: "saw", triangle: "triangle" }[this.type] ?? "sine";
+  }
+
+  _samples(first, count, rate) {
+    const cycles = new Float64Array(count);
+    for (let i = 1; i < count; i++) cycles[i] = cycles[i - 1] + this._pitch((first + i - 1) / rate) / rate;
+    return [new Float32Array(call("media.wave", this._wave(), cycles).buffer)];
+  }
+
   _advance() {
     return true;
   }
@@ -140,9 +169,10 @@ class OscillatorNode extends AudioScheduledSourceNode {
     const pitches = Array.from({ length: count + 1 }, (_, i) =>
       Math.min(Math.abs(this._pitch(time + (seconds * i) / count)), 1e5),
     );
-    const wave = { square: "square", sawtooth: "saw", triangle: "triangle" }[this.type] ?? "sine";
-    this._voice.cue({ wave, pitches, seconds }, { offset: 0, end: seconds, loop: false, rate: 1 });
+    this._voice.cue({ wave: this._wave(), pitches, seconds }, { offset: 0, end: seconds, loop: false, rate: 1 });
   }
 }
 
-module.exports = { AudioBufferSourceNode, OscillatorNode };
+class PeriodicWave {}
+
+module.exports = { AudioBufferSourceNode, OscillatorNode, PeriodicWave };
