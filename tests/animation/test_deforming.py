@@ -140,6 +140,42 @@ def test_a_shadow_follows_the_pose(flown, device):
     assert np.argwhere(picture(scene, device).color[:, 3:, 0] < 20).tolist() == [[3, 2], [3, 3], [4, 2], [4, 3]]
 
 
+@pytest.mark.parametrize("scale", [(0, 0, 0), (1, 0, 1), (1e-20, 1e-20, 1e-20), (1, 1, 1e-9)])
+@pytest.mark.parametrize("side", [1, -1], ids=["plain", "mirrored"])
+def test_a_skin_ignores_a_scale_that_flattens_its_own_node(flown, device, scale, side):
+    scene, model = flown
+    model.scale, part = (side, 1, 1), model.find("arm")
+    part.rotation = (10, 20, 30)
+    wall = scene.add(lm.MeshRenderer(lm.Mesh.quad(8)))
+    ball = scene.add(lm.MeshRenderer(lm.Mesh.sphere(0.1)), position=(-2 * side, 0.5, 2))
+    scene.add(lm.DirectionalLight(shadows=True), position=(-2 * side, 0, 1), look_at=(0, 0, 0))
+    with lm.Renderer((8, 8), device=device.name) as renderer:
+        for part.scale in (1, 1, 1), scale, (2, 2, 2):
+            frame = renderer.render(scene, outputs=("color", "ids"))
+            ids, red = frame.ids[:, ::side], frame.color[:, ::side, 0]
+            assert np.argwhere(ids == part.id).tolist() == [[3, 1], [3, 2], [4, 1], [4, 2]]
+            assert np.argwhere(red < 20).tolist() == [[3, 5], [3, 6], [4, 5], [4, 6]]
+            hit = scene.pick(((-2 * side, 0, 10), (0, 0, -1)))
+            assert (hit.node, hit.distance) == (part, pytest.approx(8))
+    part.scale = scale
+    np.testing.assert_allclose(part.bounds, np.add([(-1, -1, 2), (1, 1, 2)], (-2 * side, 0, 0)), atol=1e-5)
+    assert part.overlaps(ball) and not part.overlaps(wall)
+
+
+@pytest.mark.parametrize("baked", [False, True])
+@pytest.mark.parametrize("flattened", ["arm", "everything"])
+def test_a_flattened_skin_is_drawn_where_its_joints_put_it(tmp_path, device, baked, flattened):
+    file = arm(tmp_path, [(3, 0, 1)], [255])
+    if flattened == "arm":
+        file.json["nodes"][2]["scale"] = [0, 0, 0]
+    else:
+        file.add("nodes", children=[0, 2], scale=[1, 1, 0])
+    scene = stage(8.1)
+    scene.add(lm.bake_animation(file.load()) if baked else file.load())
+    scene.step(1)
+    assert only_point(scene, device)[0] == pytest.approx((1, 2, int(flattened == "arm")), abs=1e-4)
+
+
 def test_a_destroyed_joint_leaves_its_vertices_as_bound(cpu):
     scene = stage(8.1)
     joint = scene.add(position=(1, 0, 0))

@@ -162,6 +162,10 @@ class Component(Owner):
     def _local_bounds(self) -> Bounds:
         return Bounds()
 
+    def _space(self) -> int:
+        """The row of the matrix that places what it draws, and its `_local_bounds`."""
+        return self._placed()._row
+
     def _copy(self) -> Self:
         """A shallow copy on no node. Cloning then copies its containers and arrays, and shares the rest."""
         twin = copy.copy(self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,12 +15,11 @@ from limner.math import Bounds
 from limner.resources import BaseTexture, Mesh
 from limner.scene.component import ComponentTable, Tabled
 from limner.scene.dress import BARE, Dress, together
+from limner.scene.store import ABOVE_ROOT, NodeStore
 
-if TYPE_CHECKING:
-    from limner.scene.store import NodeStore
+OWN_BOUNDS = "bounds"  # Among an object's own numbers: the centre and size of its box, before its matrix.
 
-OWN_BOUNDS = "bounds"  # Among an object's own numbers: the centre and size of its box, in its node's space.
-
+_OWN_NODE = -1
 _UNSHADOWED = {"LM_UNSHADOWED": 1}
 
 
@@ -37,7 +36,7 @@ class MeshTable(ComponentTable):
         "material": None,
         "dress": BARE,
         "has_mesh": False,
-        "in_world": False,
+        "space": np.intp(_OWN_NODE),
         "casts": False,
     }
     mesh: NDArray[np.object_]
@@ -45,7 +44,7 @@ class MeshTable(ComponentTable):
     dress: NDArray[np.object_]
     casts: NDArray[np.bool_]
     has_mesh: NDArray[np.bool_]
-    in_world: NDArray[np.bool_]  # Its node does not move it.
+    space: NDArray[np.intp]  # The row whose matrix places it.
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,6 +60,11 @@ class MeshTable(ComponentTable):
         self.own[name][:, np.asarray(slots, np.intp)] = rows.T
         self.own_version += 1
 
+    def spaces(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The rows of the matrices that place those meshes."""
+        spaces = self.space[slots]
+        return np.where(spaces == _OWN_NODE, self.node[slots], spaces)
+
     def build(self, shown: NDArray[np.bool_]) -> None:
         """Bring the dynamic meshes up to date. `shown` is by node, and those that are hidden wait."""
         for slot in sorted(self.outdated):
@@ -72,8 +76,8 @@ class MeshTable(ComponentTable):
                 if mesh is not self.mesh[slot] or material is not self.material[slot]:
                     self.mesh[slot], self.material[slot], self.has_mesh[slot] = mesh, material, mesh is not None
                     self.version += 1
-                if component._in_world != self.in_world[slot]:
-                    self.in_world[slot] = component._in_world
+                if (space := ABOVE_ROOT if component._in_world else _OWN_NODE) != self.space[slot]:
+                    self.space[slot] = space
                     self.version += 1
 
     def release(self, row: int) -> None:

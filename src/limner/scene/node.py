@@ -188,7 +188,7 @@ class Node(Transform, Owner):
     def bounds(self) -> Bounds:
         """The box in world space around the meshes and sprites of this node and of its active descendants."""
         boxes = [
-            (node._row, *box.min, *box.max)
+            (component._space(), *box.min, *box.max)
             for node in self.walk(active_only=True)
             for component in node._components
             if component.enabled and not (box := component._local_bounds()).is_empty

@@ -116,7 +116,7 @@ def _surroundings(top: Node) -> list[float]:
                 continue
             else:
                 (x0, y0, z0), (x1, y1, z1) = bounds
-            for k, (x, y, z, origin) in enumerate(node._store.world[..., node._row].tolist()):
+            for k, (x, y, z, origin) in enumerate(node._store.world[..., component._space()].tolist()):
                 centre = (x * (x0 + x1) + y * (y0 + y1) + z * (z0 + z1)) / 2 + origin
                 reach = (abs(x * (x1 - x0)) + abs(y * (y1 - y0)) + abs(z * (z1 - z0))) / 2
                 reach = math.inf if is_flat and k == 2 else reach * _MARGIN + _MARGIN - 1

@@ -58,7 +58,7 @@ def _nearest(renderer: MeshRenderer, origin: Floats, direction: Floats, back_fac
     node, mesh, material = renderer._placed(), renderer.mesh, renderer.material
     if mesh.primitive is not Primitive.TRIANGLES:
         return None
-    world, points = node._world(node._row), drawn_positions(renderer)
+    world, points = node._world(renderer._space()), drawn_positions(renderer)
     triangles = triangles_of(mesh)
     with np.errstate(invalid="ignore"):  # A triangle with a vertex that is not finite is not drawn, and not met.
         view = rays.looking_along(origin, direction)

@@ -21,7 +21,7 @@ from limner.scene.dress import Dress
 from limner.scene.light import Light, LightTable
 from limner.scene.memo import Memo, numbered
 from limner.scene.mesh_renderer import DressingTable, MeshTable
-from limner.scene.store import ABOVE_ROOT, NodeStore
+from limner.scene.store import NodeStore
 from limner.scene.table import Rows, compact, gather
 
 
@@ -114,8 +114,7 @@ class Extractor:
     def _select(self, table: MeshTable) -> _Selection:
         slots = self._by_id(table)
         slots = slots[table.has_mesh[slots]]
-        rows, in_world = table.node[slots], table.in_world[slots]
-        return _Selection(slots, compact(rows), compact(np.where(in_world, ABOVE_ROOT, rows)))
+        return _Selection(slots, compact(table.node[slots]), compact(table.spaces(slots)))
 
     def _by_id(self, table: ComponentTable) -> NDArray[np.intp]:
         slots = table.live_slots(self._store)

@@ -22,7 +22,7 @@ def triangles_of(mesh: Mesh) -> NDArray[np.integer]:
 
 
 def drawn_positions(renderer: MeshRenderer) -> Floats:
-    """(3, N): its mesh's vertices in its node's space, in their pose if it has one."""
+    """(3, N): its mesh's vertices in its `_space`, in their pose if it has one."""
     posed = getattr(renderer, "posed_positions", None)
     return np.asarray(renderer.mesh.attributes["positions"] if posed is None else posed).T
 
@@ -57,7 +57,7 @@ def _posed(store: NodeStore, table: MeshTable, slots: Indices, corners: Floats) 
 def world_boxes(store: NodeStore, table: ComponentTable, slots: Indices, corners: Floats) -> tuple[Indices, Boxes]:
     """Which of those components have a box, as indices of `slots`, and the boxes. 2D ones lie where z is 0."""
     store.update()
-    world = store.world[..., table.node[slots]]
+    world = store.world[..., table.spaces(slots) if isinstance(table, MeshTable) else table.node[slots]]
     if isinstance(table, FlatTable):
         world[2], world[:, 2] = 0.0, 0.0
     which = np.flatnonzero(np.isfinite(corners).all(axis=0) & np.isfinite(world).all(axis=(0, 1)))

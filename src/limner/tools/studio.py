@@ -61,7 +61,7 @@ def outline_of(subject: Node, times: int = 1) -> Floats:
         return np.array(list(itertools.product(*zip(*bounds)))).T
     with np.errstate(invalid="ignore"):
         points = np.hstack(
-            [matrices.transform_points(node.world_matrix, drawn_positions(each)) for node, each in parts]
+            [matrices.transform_points(node._world(each._space()), drawn_positions(each)) for node, each in parts]
         )
     return points[:, np.isfinite(points).all(axis=0)]
 

@@ -70,13 +70,14 @@ class _Part:
         self._node, self._mesh = source._placed(), source.mesh
         skin = source.skin if isinstance(source, SkinnedMeshRenderer) else None
         self._poses = Poses([self._node.add_component(SkinnedMeshRenderer(source.mesh, source.material, skin))])
+        self._is_mirrored = matrices.determinant(self._node._world(source._space())) < 0
         self.joint_count = len(skin.joints) if skin else 0
         self.size = self._poses.size + 3 * (not skin)
 
     def record(self) -> tuple[Floats, Floats]:
         """Its texels and its box, in the scene's space."""
-        texels, [box] = self._poses.compute(self._node._store)
-        world, end = np.array(self._node.world_matrix[:3]), 3 * self.joint_count
+        texels, [box], [space] = self._poses.compute(self._node._store)
+        world, end = self._node._world(int(space)), 3 * self.joint_count
         palette = texels[:end].reshape(-1, 3, 4).transpose(1, 2, 0) if end else np.eye(3, 4)[..., None]
         rows = matrices.multiply(world, palette).transpose(2, 0, 1).reshape(-1, 4)
         size = matrices.transform_directions(abs(world), box[3:])
@@ -89,7 +90,7 @@ class _Part:
         if not self.joint_count:
             changes = {"a_joints": np.zeros((count, 4)), "a_weights": np.tile((1, 0, 0, 0), (count, 1))}
             changes |= {"a_joints2": None, "a_weights2": None}
-        if mesh.primitive == "triangles" and matrices.determinant(np.array(self._node.world_matrix)) < 0:
+        if mesh.primitive == "triangles" and self._is_mirrored:
             changes["indices"] = triangles_of(mesh)[:, ::-1]
             if "tangents" in mesh:
                 changes["tangents"] = mesh.tangents * (1, 1, 1, -1)

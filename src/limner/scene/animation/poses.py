@@ -19,6 +19,8 @@ from limner.scene.store import ABOVE_ROOT, NodeStore
 if TYPE_CHECKING:
     from limner.scene.animation.skinned import SkinnedMeshRenderer
 
+# A matrix whose volume is a smaller share than this of its longest side's cube cannot be undone in float32.
+_FLAT = 1e-6
 _SETS = (("a_joints", "a_weights"), ("a_joints2", "a_weights2"))
 
 
@@ -46,6 +48,18 @@ def deformed(mesh: Mesh, texels: Floats, joint_count: int) -> Floats:
         for joints, shares in zip(*(each.T for each in influences(mesh)), strict=True):
             total += matrices.transform_points(palette.take(joints, axis=2), points) * shares
     return total
+
+
+def skin_spaces(store: NodeStore, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where skins on those nodes are posed: each one's own space, or if that is flat, the nearest above that is not."""
+    while True:
+        world = store.world.take(rows, axis=2)[:, :3]
+        size = np.maximum(abs(world).max(axis=(0, 1)), _FLAT)
+        with np.errstate(invalid="ignore", over="ignore"):
+            is_solid = abs(matrices.determinant(world)) > _FLAT * size * size * size
+        if is_solid.all():
+            return rows
+        rows = np.where(is_solid, rows, store.parent[rows])
 
 
 class Reach(NamedTuple):
@@ -105,6 +119,7 @@ class Poses:
         sizes = 3 * joint_counts + (np.array(list(weight_counts.values())) + 3) // 4
         starts, first_joints = np.cumsum(sizes) - sizes, np.cumsum(joint_counts) - joint_counts
         self.size, self.starts, self.joint_counts = int(sizes.sum()), starts[which], joint_counts[which]
+        self._nodes = np.array([node._row for node, _ in keys], np.intp)
         self._lay_out_joints([(node, skin) for node, skin in numbers if skin])
         self._joint_texels = (starts - 3 * first_joints).repeat(joint_counts) + 3 * np.arange(joint_counts.sum())
         first_weights = 4 * (starts + 3 * joint_counts)
@@ -138,21 +153,24 @@ class Poses:
         """A number that changes when any of the nodes has moved."""
         return int(max(store.placed[self._rows].max(initial=0), store.placed[self._owners].max(initial=0)))
 
-    def compute(self, store: NodeStore) -> tuple[Floats, Floats]:
-        """The texels, shaped (size, 4), and the centre and size of each renderer's box, shaped (N, 6)."""
+    def compute(self, store: NodeStore) -> tuple[Floats, Floats, NDArray[np.intp]]:
+        """The texels, shaped (size, 4); each renderer's box, as a centre and a size; and the row of its space."""
         store.update()
+        owners, spaces = skin_spaces(store, self._owners), self._nodes
+        if owners is not self._owners:
+            spaces = np.where(self.joint_counts > 0, skin_spaces(store, spaces), spaces)
         texels = np.zeros((self.size, 4))
         weights = texels.reshape(-1)
         for morph, first, count in self._morphs:
             weights[first : first + min(count, len(morph._weights))] = morph._weights[:count]
         with np.errstate(invalid="ignore", over="ignore"):
             # The mesh's own matrix is undone here, so only the joints place it, and shaders need no special case.
-            to_mesh = matrices.inverse_affine(store.world.take(self._owners, axis=2)).take(self._owner_of, axis=2)
+            to_mesh = matrices.inverse_affine(store.world.take(owners, axis=2)).take(self._owner_of, axis=2)
             palette = matrices.multiply(to_mesh, matrices.multiply(store.world.take(self._rows, axis=2), self._bind))
             palette[..., self._lost] = np.eye(3, 4)[..., None]
             for row in range(3):
                 texels[self._joint_texels + row] = palette[row].T
-            return texels, self._boxes(np.dstack([palette, np.eye(3, 4)]), weights)
+            return texels, self._boxes(np.dstack([palette, np.eye(3, 4)]), weights), spaces
 
     def _boxes(self, palette: Floats, weights: Floats) -> Floats:
         """A vertex is a blend of points in its joints' boxes, so the box around those holds it."""

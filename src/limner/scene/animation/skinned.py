@@ -14,7 +14,7 @@ from limner.resources import Mesh, Texture
 from limner.resources.changes import Changes
 from limner.resources.morphs import table_rows, table_texture
 from limner.scene.animation.deformers import MorphTable, Skin
-from limner.scene.animation.poses import Poses, deformed, reach_of
+from limner.scene.animation.poses import Poses, deformed, reach_of, skin_spaces
 from limner.scene.mesh_renderer import OWN_BOUNDS, DressingTable, MeshRenderer, MeshTable
 from limner.scene.node import Node
 from limner.scene.store import NodeStore
@@ -76,9 +76,12 @@ class PoseTable(DressingTable):
             self._lay_out(meshes)
             self._laid_out, self._posed = (self.version, others), None
         if self._posed != (posed := (self._poses.moved(store), morphs.edits)):
-            texels, boxes = self._poses.compute(store)
+            texels, boxes, spaces = self._poses.compute(store)
             self._texture.pixels, self._posed = table_rows(texels), posed
             meshes.set_own(OWN_BOUNDS, self._slots, boxes)
+            if (meshes.space[self._slots] != spaces).any():
+                meshes.space[self._slots] = spaces
+                meshes.version += 1
 
     def _lay_out(self, meshes: MeshTable) -> None:
         renderers = list(self.renderers)
@@ -119,6 +122,11 @@ class SkinnedMeshRenderer(PosedMeshRenderer):
     def _pose(self) -> tuple[Floats, int]:
         poses = Poses([self])
         return poses.compute(self._placed()._store)[0], int(poses.joint_counts[0])
+
+    def _space(self) -> int:
+        node = self._placed()
+        node._store.update()
+        return node._row if self._skin is None else skin_spaces(node._store, np.array([node._row])).item()
 
     def _attach(self, node: Node) -> None:
         self._poses = node._store.table(PoseTable)
