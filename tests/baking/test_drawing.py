@@ -29,9 +29,11 @@ def lit_floor(**options):
     return scene
 
 
-@pytest.mark.parametrize("direct", [True, False])
-def test_a_lone_floor_looks_the_same_baked_as_in_real_time(device, direct):
+@pytest.mark.parametrize(("direct", "gltf"), [(True, False), (True, True), (False, False)])
+def test_a_lone_floor_looks_the_same_baked_as_in_real_time(device, direct, gltf):
     scene = lit_floor()
+    for kind in lm.PointLight, lm.SpotLight:
+        scene.get_component_in_children(kind).gltf_fades = gltf
     before = from_above(scene, device.name)
     baked(scene, direct=direct, resolution=96)
     np.testing.assert_allclose(from_above(scene, device.name), before, atol=1)

@@ -290,6 +290,23 @@ def test_lights(file):
     assert (bulb.intensity, bulb.range, spot.angle, spot.penumbra) == pytest.approx((1 / math.pi, 7, 45, 0.5))
 
 
+@pytest.mark.parametrize("kind", ["point", "spot"])
+def test_lamps_fade_by_the_extension_s_formulas_beside_the_scene_s_own(file, device, kind):
+    cone = {"innerConeAngle": 0.2, "outerConeAngle": 0.9}
+    light = {"type": kind, "color": [1, 0, 0], "intensity": math.pi, "range": 1.6, "spot": cone}
+    file.json["extensions"] = {"KHR_lights_punctual": {"lights": [light]}}
+    file.add("nodes", extensions={"KHR_lights_punctual": {"light": 0}}, translation=[0, 0, 1])
+    scene = stage()
+    scene.add(file.load())
+    scene.add(lm.PointLight("lime", range=1.6), position=(0, 0, 1))
+    scene.add(lm.MeshRenderer(lm.Mesh.quad(2)))
+    distance = np.hypot((np.arange(4) + 0.5) / 4, math.hypot(0.125, 1))
+    window = 1 - (distance / 1.6) ** 4
+    inside = np.clip((1 / distance - math.cos(0.9)) / (math.cos(0.2) - math.cos(0.9)), 0, 1) if kind == "spot" else 1
+    expected = np.stack([window * inside**2, window**2], axis=1) / distance[:, None] ** 3
+    np.testing.assert_allclose(picture(scene, device).color[4, 4:, :2], as_level(expected), atol=1)
+
+
 def test_a_second_load_shares_meshes_until_the_buffer_changes(file):
     file.add("nodes", mesh=file.mesh())
     path = file.save("beside")

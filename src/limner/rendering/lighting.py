@@ -84,7 +84,7 @@ class Illumination(NamedTuple):
         uniforms |= cocos_uniforms(scene, [each for each, _, _ in rows], hemispheres)
         if rows and rows[-1][1] > Place.SUN:
             uniforms["lm_lightPositions"] = [number for each, _, _ in rows for number in _position(each)]
-            uniforms["lm_lightCones"] = [number for each, _, _ in rows for number in _cone(each)]
+            uniforms["lm_lightCones"] = [number for each, _, _ in rows for number in (*_cone(each), _is_gltf(each))]
         uniforms |= _ambient(radiance(color, intensity), hemispheres)
         if (environment := scene.environment) is not None:
             uniforms["lm_environment"] = *environment.turn, environment.intensity
@@ -164,6 +164,7 @@ def _macros(scene: Scene, lights: Sequence[Light]) -> dict[str, Macro]:
         "LM_NO_LIGHTS": not places and scene.environment is not None,
         "LM_LAMPS": spots + points + lamps,
         "LM_CONES": len(places) > suns + plain_suns and any(isinstance(each, SpotLight) for each in lights),
+        "LM_GLTF_LAMPS": any(map(_is_gltf, direct)),
         "LM_SPOTS": sum(isinstance(each, SpotLight) << at for at, each in enumerate(direct)),  # A bit for each light.
         "LM_HEMISPHERES": len(lights) > len(places),
         "LM_SUN_SHADOWS": suns,
@@ -190,6 +191,10 @@ def _position(light: DirectLight) -> tuple[float, ...]:
     if not isinstance(light, Lamp):
         return 0, 0, 0, 0
     return *light.position, 0 if light.range is None else 1 / light.range / light.range
+
+
+def _is_gltf(light: DirectLight) -> bool:
+    return isinstance(light, Lamp) and bool(light.gltf_fades)
 
 
 def _cone(light: DirectLight) -> tuple[float, float]:

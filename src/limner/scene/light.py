@@ -152,6 +152,7 @@ class Lamp(DirectLight):
     """A light at a place. It falls off with the square of distance, and fades to nothing at `range` if it has one."""
 
     cocos_size = 0.0  # The radius of a Cocos sphere or spot light. Only Cocos's chunks read it.
+    gltf_fades = False  # Its range and its cone fade by the curves of KHR_lights_punctual.
 
     range = Checked[float | None](
         None,

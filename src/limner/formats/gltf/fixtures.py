@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from limner.formats.gltf.document import Entry
 from limner.formats.gltf.materials import encoded
@@ -31,12 +32,15 @@ def read_light(entry: Entry) -> Component:
     """A white matte face gives back 1/pi of the lux that fall on it, and Limner's intensity is what it gives back."""
     kind = entry.choice("type", {name: name for name in ("directional", "point", "spot")})
     color, intensity = encoded(entry.reals("color", (1, 1, 1))), entry.real("intensity", 1) / math.pi
-    reach = entry.real("range", 0) or None
     if kind == "directional":
         return DirectionalLight(color, intensity)
-    if kind == "point":
-        return PointLight(color, intensity, range=reach)
-    cone = entry.child("spot")
-    inner, outer = cone.real("innerConeAngle", 0), min(cone.real("outerConeAngle", math.pi / 4), math.pi / 2)
-    penumbra = min(max(1 - inner / outer, 0), 1) if outer else 0
-    return SpotLight(color, intensity, range=reach, angle=outer * trig.DEGREES_PER_RADIAN, penumbra=penumbra)
+    lamp = (
+        PointLight(color, intensity) if kind == "point" else SpotLight(color, intensity, **_cone(entry.child("spot")))
+    )
+    lamp.range, lamp.gltf_fades = entry.real("range", 0) or None, True
+    return lamp
+
+
+def _cone(spot: Entry) -> dict[str, Any]:
+    inner, outer = spot.real("innerConeAngle", 0), min(spot.real("outerConeAngle", math.pi / 4), math.pi / 2)
+    return {"angle": outer * trig.DEGREES_PER_RADIAN, "penumbra": min(max(1 - inner / outer, 0), 1) if outer else 0}

@@ -86,7 +86,7 @@ def _agree(old: Any, new: Any, tolerance: float) -> bool:
 def _light(light: DirectLight) -> dict[str, Any]:
     facts: dict[str, Any] = {"name": repr(light.node), "light": [*light.radiance]}
     if isinstance(light, Lamp):
-        facts |= {"place": [*light.position], "range": [light.range or 0.0]}
+        facts |= {"place": [*light.position], "range": [light.range or 0.0], "fade": [bool(light.gltf_fades)]}
     facts["cone"] = [light.angle, light.penumbra] if isinstance(light, SpotLight) else []
     facts["direction"] = [*light.direction] if isinstance(light, SpotLight) or not isinstance(light, Lamp) else []
     return facts

@@ -61,11 +61,11 @@ class Shiner:
         squares = dot(paths, paths)
         strength = 1 / np.maximum(squares, _NEAREST**2)
         if light.range is not None:
-            strength *= (1 - np.minimum(squares / light.range**2, 1) ** 2) ** 2
+            strength *= (1 - np.minimum(squares / light.range**2, 1) ** 2) ** (1 if light.gltf_fades else 2)
         if isinstance(light, SpotLight):
             outer, inner = (math.cos(math.radians(light.angle * share)) for share in (1, 1 - light.penumbra))
             inside = np.clip(ratio(-dot(unit(paths), self._axis) - outer, np.array(inner - outer, np.float32)), 0, 1)
-            strength *= inside * inside * (3 - 2 * inside)
+            strength *= inside * inside * (1 if light.gltf_fades else 3 - 2 * inside)
         return paths, strength
 
     def _room(self) -> float:
