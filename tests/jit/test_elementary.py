@@ -16,7 +16,7 @@ def spaced(low, high):
         (e.sin, np.sin, spaced(-1e4, 1e4), 0, 2.5e-7),
         (e.cos, np.cos, spaced(-1e4, 1e4), 0, 2.5e-7),
         (e.sin, np.sin, spaced(-1e-3, 1e-3), 2e-7, 0),
-        (e.exp2, np.exp2, spaced(-120, 120), 3e-7, 0),
+        (e.exp2, np.exp2, spaced(-126, 127.999), 3e-7, 0),
         (e.exp, np.exp, spaced(-10, 10), 1e-6, 0),
         (e.log2, np.log2, np.exp2(spaced(-100, 100)), 2e-7, 2e-7),
         (e.log, np.log, spaced(0.01, 100), 3e-7, 2e-7),

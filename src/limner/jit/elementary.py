@@ -56,10 +56,12 @@ def cos(x: Value) -> Value:
 
 
 def exp2(x: Value) -> Value:
-    """NaN gives 0."""
+    """NaN gives 0. A denormal result is only within 2^-127."""
     x = clamp(x, -127.0, 128.0)
-    rounded = x + (_ROUND + 127)
-    return polynomial(x - (rounded - (_ROUND + 127)), _EXP2) * (rounded.view(I32) << 23).view(F32)
+    rounded = x + (_ROUND + 1)
+    half = polynomial(x - (rounded - (_ROUND + 1)), [each / 2 for each in _EXP2])
+    # Added to the exponent, since the factor 2^128 is not a float, though the results just under it are.
+    return (half.view(I32) + (rounded.view(I32) << 23)).view(F32)
 
 
 def _log2_of_positive(x: Value) -> Value:
