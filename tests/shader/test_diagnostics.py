@@ -144,7 +144,7 @@ TOLERATED = [
     ("100", "@ «gl_FragDepthEXT» = 1.0;", "extension"),
     ("100", "uniform sampler2D s; @ «texture2DLodEXT»(s, vec2(0), 0.0);", "extension"),
     ("bare", "#extension «GL_ARB_made_up» : require", "extension"),
-    ("300", "uniform sampler2D texture; @ «texture»(texture, vec2(0));", "hidden-function"),
+    ("300", "void f(sampler2D texture) { «texture»(texture, vec2(0)); }", "hidden-function"),
     ("300", "in vec2 uv; in vec2 «uv»;", "redeclared"),
     ("300", "uniform B { vec4 a; }; uniform vec4 «a»;", "redeclared"),
     ("300", "uniform B { vec4 a; }; uniform «B» { vec4 b; };", "redeclared"),
@@ -195,6 +195,32 @@ TOLERATED = [
     ("300", "uniform sampler2D s[2]; uniform int i; @ texture(s[«i»], vec2(0));", "dynamic-index"),
     ("300", "void f() { } @ true «?» f() : f();", "operand"),
     ("300", "float «f»() { } @ f();", "missing-return"),
+    ("300", "void f(lowp float); void f(highp float «x») { }", "qualifier"),
+    ("300", "float f(); highp float «f»() { return 1.0; }", "qualifier"),
+    ("300", "void f(float «sample»);", "reserved-name"),
+    ("300", "uniform float «step»;", "redefined-builtin"),
+    ("300", "struct «texture» { int n; };", "redefined-builtin"),
+    ("100v", "float «texture2DLod»(sampler2D s, vec2 p, float lod) { return lod; }", "redefined-builtin"),
+    ("300v", "out float v; void f() { v = 1.0; } invariant «v»;", "qualifier"),
+    ("100", "void main() { gl_FragColor = vec4(1); } invariant «gl_FragColor»;", "qualifier"),
+    ("300", "«invariant» layout(location = 0) out vec4 c;", "qualifier"),
+    ("100", "int n;\n#«extension» GL_EXT_frag_depth : disable", "extension"),
+    ("300", "in «bool»;", "qualifier"),
+    ("300", "«invariant» in float;", "qualifier"),
+    ("300", "uniform float[«0»];", "qualifier"),
+    ("300", "layout(«location» = 0) in float;", "layout"),
+    ("100v", "attribute «int»;", "version"),
+    ("300", "@ «void»;", "qualifier"),
+    ("bare", "«float»;", "precision"),
+    ("300", "layout(location = 0, «location» = 1) out vec4 c;", "layout"),
+    ("300", "layout(location = «(»1)) out vec4 c;", "layout"),
+    ("100", "struct «S» { int n; } f() { return S(1); }", "version"),
+    ("100", "struct S { int a[2]; }; @ int a[2]; «S»(a);", "version"),
+    ("100", "@ int a[2]; a«,» 1;", "operand"),
+    ("100", "int a[1«,» 2];", "syntax"),
+    ("100", f"float x = «1.{'0' * 255}»;", "syntax"),
+    ("300", "#define JOIN(a, b) a##b\nint «JOIN»(x, );", "preprocessor"),
+    ("300", "#if 1 «<<» 32\n#endif", "preprocessor"),
 ]
 
 # Right in either mode, though they look as if they might not be.
@@ -222,6 +248,19 @@ VALID = [
     ("300", "struct M { sampler2D map; }; uniform M m; vec4 f(M m) { return texture(m.map, vec2(0)); } @ f(m);"),
     ("300", "#if 0\n#nonsense 'unbalanced \" $\n#else\n#\n#pragma anything\n#endif"),
     ("300", "#if defined A && A > 1 / 0\n#endif"),
+    ("100", "void f(lowp float); void f(highp float x) { }"),
+    ("100", "void f(float[2]); void f(float a[2]) { }"),
+    ("100", "void f() { } @ true ? f() : f();"),
+    ("100", "float sin; int n;\n#extension GL_EXT_frag_depth : enable"),
+    ("100", "vec4 texture2DLod(sampler2D s, vec2 p, float lod) { return texture2D(s, p, lod); }"),
+    ("100", "vec4 texture2DLodEXT(sampler2D s, vec2 p, float lod) { return texture2D(s, p, lod); }"),
+    ("100v", "vec4 texture2D(sampler2D s, vec2 p, float bias) { return texture2DLod(s, p, bias); }"),
+    ("300v", "float dFdx(float x) { return 0.0; } float fwidth;"),
+    ("300v", "out float v; void f() { float v = 1.0; } invariant v; @ v = 1.0;"),
+    ("300", "flat in int; uniform struct S { int n; }; const int;"),
+    ("300", "struct S { int n; }; @ S; S[2]; S, a, b[2], c = S(1); a = b[1] = c; S S = a; S;"),
+    ("300", "@ int a[2]; int b[a.length(void)];"),
+    ("bare", "#/*\n*/version 100"),
 ]
 
 
@@ -273,6 +312,21 @@ def test_webgl_2_allows_long_names_in_either_version():
     verify(compile_shader(source, stage, strict=True, webgl2=True))
     with pytest.raises(ShaderError, match="longer than 256"):
         compile_shader(source, stage, strict=True)
+
+
+def test_webgl_2_lets_a_global_hide_a_built_in_function():
+    source, stage, marked = unmark("uniform vec2 «textureSize»;")
+    warnings = []
+    compile_shader(source, stage, strict=True, webgl2=True, warn=warnings.append)
+    assert [(warning.code, place(warning.position)) for warning in warnings] == [("redefined-builtin", marked)]
+
+
+@pytest.mark.parametrize(("later", "count"), [("", 1), ("#extension GL_EXT_frag_depth : enable", 0)])
+def test_an_extension_that_is_set_to_warn_works_and_warns(later, count):
+    source, stage, marked = unmark(f"#extension all : warn\n{later}\n@ «gl_FragDepthEXT» = 1.0;", "bare")
+    warnings = []
+    compile_shader(source, stage, strict=True, warn=warnings.append)
+    assert [(warning.code, place(warning.position)) for warning in warnings] == [("extension", marked)] * count
 
 
 def test_an_error_reads_as_file_line_caret_and_fix():

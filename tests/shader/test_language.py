@@ -119,3 +119,18 @@ def test_lenient_code_has_its_plain_meaning(device):
 def test_a_folded_zero_keeps_its_sign(device):
     text = "void run() { CHECK(floatBitsToUint(vec2(ceil(0.0), floor(-0.0))) == uvec2(0u, 0x80000000u)); }"
     run_checks(device, Source("zeros", text))
+
+
+def test_both_parts_of_modf_have_the_sign_of_its_operand(device):
+    """0.7 times 10 rounds to 7, and is a little less if it is not rounded."""
+    text = """
+        bool same(vec3 a, vec3 b) { return floatBitsToUint(a) == floatBitsToUint(b); }
+        void run() {
+            const vec3 x = vec3(-2, 2, -0.5), parts = vec3(-0.0, 0, -0.5), wholes = vec3(-2, 2, -0.0);
+            vec3 whole, unit = vec3(one);
+            CHECK(same(modf(x, whole), parts) && same(whole, wholes));
+            CHECK(same(modf(x * unit, whole), parts) && same(whole, wholes));
+            vec3 tenths = 0.7 * unit;
+            CHECK(same(modf(tenths * (9.0 + unit), whole), vec3(0)) && whole == vec3(7));
+        }"""
+    run_checks(device, Source("modf", text))

@@ -29,6 +29,8 @@ def names(variables):
 
 ONLY_STRICT = [
     ("out float color;|", "in float colour; out vec4 o;| o.x = colour;", "did you mean 'color'"),
+    ("|", "in float v; float uncalled() { return v; }|", "reads 'v', which the vertex shader does not declare"),
+    ("|", "in float v; out vec4 o;| return; o.x = v;", "reads 'v', which the vertex shader does not declare"),
     ("out vec2 v;|", "in vec3 v;|", "'v' is vec3 here, but vec2"),
     ("flat out float v;|", "in float v; out vec4 o;| o.x = v;", "smooth here, but flat"),
     ("uniform highp float u;|", "uniform mediump float u;|", "mediump float here, but highp float"),

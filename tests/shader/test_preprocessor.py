@@ -49,6 +49,11 @@ EXPANSIONS = [
     ("a // b \\\n c\nd/* e\n */f /*/ g */ __LINE__", "a d f 4"),
     ("#define A 1 /* two\nlines */ 2\nA", "1 2"),
     ("#line 40 3\n__LINE__ __FILE__\n__LINE__", "40 3 41"),
+    ("#line 40 /*\n*/\n__LINE__\n#line 7 \\\n\n__LINE__\n#line 1", "40 7"),
+    ("a\\\n\rb\n\r__LINE__\r\n\r__LINE__", "ab 3 5"),
+    ("#define A 1\ndefined(A) defined A", "defined ( 1 ) defined 1"),
+    ("#if -1 > 0u && ~0u / 2 == 0x7FFFFFFF && 0x80000000u >> 31 == 1 && -2 >> 1u < 0\nyes\n#endif", "yes"),
+    ("#if (0u < 1u) - 2 < 0 && !0u - 2 < 0 && -1u > 0\nyes\n#endif", "yes"),
     ("__VERSION__ GL_ES GL_OES_standard_derivatives", "100 1 1"),
     ("#version 330\n__VERSION__ GL_ES", "330 GL_ES"),
     ("#if 0\n#if 1\na\n#else\nb\n#endif\n#elif 1\nc\n#elif 1 / 0\nd\n#else\ne\n#endif", "c"),
@@ -165,3 +170,12 @@ def test_a_survey_sees_into_macros_and_shared_pragmas():
     text = '#pragma define F(on) \\\n #if on && FOG \\\n #endif\n#include_with_pragmas "a"'
     found = survey(text, library(a="#pragma multi_compile A B"))
     assert (list(found.tested), [each.text for each in found.pragmas]) == (["FOG"], ["multi_compile A B"])
+
+
+def test_the_version_of_300_cannot_be_continued():
+    assert "first line" in failure(f"#version 300 \\\nes\n{MAIN}", strict=True).message
+
+
+def test_in_strict_mode_any_last_backslash_continues_a_comment():
+    module = compile_shader(f"// \\x81\\\n#error\n{MAIN}", Stage.FRAGMENT, strict=True)
+    assert module.entry.name == "main"

@@ -206,6 +206,8 @@ class Module:
     version: int  # 100 or 300
     variables: list[Variable]  # All but locals and parameters, in the order of their declarations.
     functions: list[Function]
+    # The inputs and outputs that the text's functions name, even in code that is left out. Only as compiled.
+    mentioned: set[Variable] = field(default_factory=set)
 
     @property
     def entry(self) -> Function:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from limner.errors import ShaderError, did_you_mean
+from limner.errors import ShaderError
 from limner.shader import matching
 from limner.shader.front.limits import MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBUTES
 from limner.shader.ir import Module, Stage, Storage, Variable
@@ -48,7 +48,6 @@ def _link(vertex: Module, fragment: Module, strict: bool, first_uniforms: list[V
     sent = {variable.name: variable for variable in interface(vertex, Storage.OUTPUT)}
     if strict:
         matching.check_declarations(vertex, fragment)
-        _check_supplied(fragment, sent)
 
     changes = _located_outputs(fragment, strict)
     for variable in interface(fragment, Storage.INPUT):
@@ -86,17 +85,6 @@ def _link(vertex: Module, fragment: Module, strict: bool, first_uniforms: list[V
 
 def _private(variable: Variable) -> Variable:
     return Variable(variable.name, variable.type, Storage.GLOBAL, variable.position, variable.precision)
-
-
-def _check_supplied(fragment: Module, sent: dict[str, Variable]) -> None:
-    used = accessed(fragment)
-    for variable in interface(fragment, Storage.INPUT):
-        if variable in used and variable.name not in sent:
-            raise ShaderError(
-                f"the fragment shader reads '{variable.name}', which the vertex shader does not declare",
-                variable.position,
-                did_you_mean(variable.name, sent) or "declare it in the vertex shader, and write it there",
-            )
 
 
 def _located_outputs(fragment: Module, strict: bool) -> dict[Variable, Variable]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from limner.errors import ShaderError
+from limner.errors import ShaderError, did_you_mean
 from limner.shader.ir import Builtin, Module, Storage, Variable
 from limner.shader.reflection import public_name
 from limner.shader.types import Array, Member, Struct, Type
@@ -36,8 +36,21 @@ def check_declarations(vertex: Module, fragment: Module) -> None:
             "start both with the same #version",
         )
     _check_varyings(vertex, fragment)
+    check_supplied(vertex, fragment)
     _check_uniforms(vertex, fragment)
     _check_attributes(vertex)
+
+
+def check_supplied(vertex: Module, fragment: Module) -> None:
+    """The vertex stage must declare each input that the fragment stage names, even in code that never runs."""
+    sent = [variable.name for variable in interface(vertex, Storage.OUTPUT)]
+    for variable in interface(fragment, Storage.INPUT):
+        if variable in fragment.mentioned and variable.name not in sent:
+            raise ShaderError(
+                f"the fragment shader reads '{variable.name}', which the vertex shader does not declare",
+                variable.position,
+                did_you_mean(variable.name, sent) or "declare it in the vertex shader, and write it there",
+            )
 
 
 def _check_varyings(vertex: Module, fragment: Module) -> None:

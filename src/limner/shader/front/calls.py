@@ -15,13 +15,14 @@ from limner.shader.front.builtin_functions import (
 )
 from limner.shader.front.context import Context, widens
 from limner.shader.front.dialect import DERIVATIVES, ES300, TYPES
-from limner.shader.front.emitter import Place, Value
+from limner.shader.front.emitter import Emitter, Place, Value
 from limner.shader.front.fold import Constant
 from limner.shader.front.lexer import Token
+from limner.shader.front.rules import Rules
 from limner.shader.front.scopes import Overload
-from limner.shader.front.textures import TEXTURE_NAMES, look_up, texture_signatures
+from limner.shader.front.textures import TEXTURE_NAMES, look_up, offered_lookups, texture_signatures
 from limner.shader.ir import Instruction, Op, Stage, Storage
-from limner.shader.types import Base, Numeric, Struct, Type
+from limner.shader.types import UINT, Base, Numeric, Struct, Type
 
 Types = tuple[Type, ...]
 
@@ -38,6 +39,16 @@ def builtin_signatures(name: str) -> dict[Types, Signature]:
     if name in FUNCTION_NAMES:
         return function_signatures(name)
     return texture_signatures(name) if name in TEXTURE_NAMES else {}
+
+
+def offered_forms(rules: Rules, name: str) -> list[Types]:
+    """The forms of a built-in function that this version and stage have. The rest are the shader's to define."""
+    if name in TEXTURE_NAMES:
+        return offered_lookups(rules, name)
+    if name not in FUNCTION_NAMES or (name in DERIVATIVE_NAMES and rules.stage is Stage.VERTEX):
+        return []
+    has_all = rules.version >= ES300 or (name in DERIVATIVE_NAMES and DERIVATIVES in rules.extensions)
+    return [types for types, signature in function_signatures(name).items() if has_all or not signature.is_300]
 
 
 def writable(target: Value | Place, position: Position, action: str) -> Place:
@@ -177,7 +188,18 @@ def _call_builtin(context: Context, name: Token, signature: Signature, arguments
     if name.text == "mix" and isinstance(values[2].type, Numeric) and values[2].type.base is Base.BOOL:
         return emit.apply(Op.SELECT, result, values[::-1])
     if name.text == "modf":
-        whole = emit.use(emit.apply(Op.BUILTIN, result, values[:1], "trunc"))
-        emit.write(_output(name, arguments[1]), whole)
-        return emit.combine(Op.SUB, values[0], whole)
+        return _split(emit, values[0], _output(name, arguments[1]))
     return emit.apply(Op.BUILTIN, result, values, name.text)
+
+
+def _split(emit: Emitter, x: Value, whole: Place) -> Instruction:
+    """`modf`. `x - trunc(x)` would lose the sign of a zero, and could be fused with a product that gives `x`."""
+
+    def builtin(name: str, operand: Value) -> Value:
+        return emit.apply(Op.BUILTIN, function_signatures(name)[operand.type,].result, (operand,), name)
+
+    integer = builtin("trunc", x)
+    emit.write(whole, integer)
+    size = builtin("floatBitsToUint", emit.combine(Op.SUB, builtin("abs", x), builtin("abs", integer)))
+    sign = emit.combine(Op.AND, builtin("floatBitsToUint", x), Constant(UINT, (1 << 31,)))
+    return emit.use(builtin("uintBitsToFloat", emit.combine(Op.OR, size, sign)))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from limner.errors import Position, ShaderError, did_you_mean
 from limner.shader.front import syntax
+from limner.shader.front.calls import offered_forms
 from limner.shader.front.context import Context
 from limner.shader.front.declarations import Declarations
 from limner.shader.front.dialect import ES300, QUALIFIERS, Slot
@@ -35,6 +36,7 @@ class Checker:
         context, rules = self.context, self.rules
         for node in Parser(tokens, rules).externals():
             self.external(node)
+        self._check_globals()
         # Initialisers have left their code in the emitter's first block, and their calls in the context.
         initializers, calls = context.emit.block, context.calls
 
@@ -46,6 +48,7 @@ class Checker:
         main.function.body[:0] = initializers
         functions = [overload.function for overload in self._reach.finished]
         module = Module(rules.stage, rules.version if rules.strict else ES300, list(context.emit.variables), functions)
+        module.mentioned = context.mentioned  # `check_uncalled` adds to it.
         settle_outputs(module, rules)
         return module
 
@@ -62,6 +65,15 @@ class Checker:
             self._reach.lowered.update(self.functions.all)
             for overload in self.functions.all:
                 self._reach.follow(overload, must_be_defined=False)
+
+    def _check_globals(self) -> None:
+        """In 3.00 the built-in functions share the global scope."""
+        rules = self.rules
+        # Browsers let it pass, and PlayCanvas has a uniform named `textureSize`.
+        report = rules.warn if rules.webgl2 else rules.tolerate
+        for name, symbol in self.context.scopes.globals.items() if rules.version >= ES300 else ():
+            if not isinstance(symbol.meaning, list) and offered_forms(rules, name):
+                report("redefined-builtin", f"'{name}' is a built-in function", symbol.position, "choose another name")
 
     def _excuse(self, error: ShaderError, function: str) -> None:
         if self.rules.strict or function == "main" or error.position is None:

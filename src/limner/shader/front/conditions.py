@@ -13,7 +13,7 @@ from limner.shader.front.limits import MAX_NESTING
 from limner.shader.front.literals import cg_number, number
 from limner.shader.front.macros import Expander, macro_name
 from limner.shader.front.rules import Rules
-from limner.shader.types import FLOAT
+from limner.shader.types import FLOAT, UINT
 
 _UNARY: dict[str, Callable[[int], int]] = {
     "+": operator.pos,
@@ -43,6 +43,17 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 }
 
 
+_ARITHMETIC = frozenset("~|^&+-*/%") | {"<<", ">>"}  # The other operators give 0 or 1.
+
+
+class _Unsigned(int):
+    """As in C, it makes the other operand unsigned too, but for a shift's count."""
+
+
+def _wrapped(value: int, is_unsigned: bool) -> int:
+    return _Unsigned(value & 0xFFFFFFFF) if is_unsigned else to_int32(value)
+
+
 class Condition:
     """Reads expressions from the tokens that follow a directive's name."""
 
@@ -50,7 +61,7 @@ class Condition:
         self._macros = expander.macros
         self._rules = rules
         self._written = {token.position for token in tokens if token.text == "defined"}
-        self._tokens = [*expander.expand(tokens), Token(END, "", after(tokens[-1] if tokens else directive))]
+        self._tokens = [*expander.expand(tokens, True), Token(END, "", after(tokens[-1] if tokens else directive))]
         self._index = 0
 
     @property
@@ -66,7 +77,12 @@ class Condition:
             right = self.value(PRECEDENCE[token.text] + 1, live and not decided, depth + 1)
             if live and not right and token.text in "/%":
                 raise ShaderError("division by zero in a directive", token.position)
-            left = to_int32(_BINARY[token.text](left, right))
+            is_shift = token.text in ("<<", ">>")
+            if live and is_shift and not 0 <= right < 32:
+                self._rules.tolerate("preprocessor", "a shift must be by 0 to 31 bits", token.position)
+            is_unsigned = isinstance(left, _Unsigned) or (isinstance(right, _Unsigned) and not is_shift)
+            result = _BINARY[token.text](_wrapped(left, is_unsigned), _wrapped(right, is_unsigned))
+            left = _wrapped(result, is_unsigned and token.text in _ARITHMETIC)
         if level == 1 and token.text == "?" and self._rules.has_c_preprocessor:
             self._index += 1
             if_true = self.value(1, live and bool(left), depth + 1)
@@ -81,7 +97,8 @@ class Condition:
         if depth > MAX_NESTING:
             raise ShaderError("this expression is nested too deeply", token.position)
         if token.text in _UNARY:
-            return to_int32(_UNARY[token.text](self._operand(live, depth + 1)))
+            value = self._operand(live, depth + 1)
+            return _wrapped(_UNARY[token.text](value), isinstance(value, _Unsigned) and token.text in _ARITHMETIC)
         if token.text == "(":
             value = self.value(1, live, depth + 2)
             self._expect(")")
@@ -92,7 +109,7 @@ class Condition:
             constant = cg_number(token) if self._rules.has_c_preprocessor else number(token)
             if constant.type == FLOAT:
                 raise ShaderError(f"a directive works with integers, not {token}", token.position)
-            return to_int32(int(constant.values[0]))
+            return _wrapped(int(constant.values[0]), constant.type == UINT)
         if token.kind != NAME:
             found = "the end of the line" if token.kind == END else token
             raise ShaderError(f"expected an integer, found {found}", token.position)

@@ -30,6 +30,8 @@ def construct(
         parts = [(type.element, f"an element of {type}")] * type.length
     else:
         assert isinstance(type, Struct)
+        if holds(type, Array):
+            context.rules.needs_300("the constructor of a struct that holds an array", position)
         parts = [(member.type, f"member '{member.name}' of {type}") for member in type.members]
     operands = [context.coerce(value, kind, place, what) for value, place, (kind, what) in zip(values, places, parts)]
     return context.emit.apply(Op.CONSTRUCT, type, operands)

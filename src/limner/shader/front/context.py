@@ -12,6 +12,7 @@ from limner.shader.front.fold import Constant
 from limner.shader.front.lexer import Token
 from limner.shader.front.rules import Rules
 from limner.shader.front.scopes import Overload, Scopes
+from limner.shader.ir import Storage, Variable
 from limner.shader.types import Array, Base, Numeric, Sampler, Struct, Type, holds
 
 _WIDENING = {(Base.INT, Base.FLOAT), (Base.UINT, Base.FLOAT), (Base.INT, Base.UINT)}
@@ -37,6 +38,8 @@ class Context:
         self.caller: Overload | None = None  # None in a global's initialiser.
         self.calls: dict[Overload, Position] = {}  # The caller's.
         self.broken: dict[str, ShaderError] = {}  # Functions with a faulty head, which matters once they are called.
+        self.mentioned: set[Variable] = set()
+        self.invariants: dict[str, tuple[int, Position]] = {}  # Each name's first `invariant name;`, with its order.
         self._macros = macros
 
     def find_type(self, name: Token) -> Type | None:
@@ -46,6 +49,16 @@ class Context:
         if name.text in TYPES and name.text not in ES100_TYPES:
             self.rules.needs_300(f"the type {name}", name.position)
         return DEPTH_RANGE if name.text == DEPTH_RANGE.name else TYPES.get(name.text)
+
+    def mention(self, name: Token, meaning: Value | Place) -> Value | Place:
+        """Note what the specifications call a static use, and return the meaning."""
+        if self.caller and isinstance(meaning, Place) and meaning.variable.storage in (Storage.INPUT, Storage.OUTPUT):
+            self.mentioned.add(meaning.variable)
+            order, position = self.invariants.get(name.text, (0, name.position))
+            if order > self.scopes.horizon:
+                message = f"{name} is used before it is made invariant"
+                self.rules.tolerate("qualifier", message, position, "move this above the functions")
+        return meaning
 
     def spell(self, type: Type) -> str:
         """The type's name, for a message."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from limner.errors import ShaderError
 from limner.shader.front import syntax
@@ -105,11 +106,20 @@ class Declarations:
         where = "a variable that is no input or output" if self.context.scopes.at_top else "a local variable"
         qualifiers = Qualifiers(self.expressions, node.qualifiers, where, Slot.CONST, Slot.PRECISION)
         base = self.base_type(node.type)
-        if not node.declarators and node.type.size:
-            self.expressions.array(base, node.type.size)
-        if not node.declarators and Slot.PRECISION in qualifiers.words:
-            qualifiers.precision(base, node.type.token)
+        if not node.declarators:
+            with self.nameless(node) as declarator:
+                qualifiers.precision(self.full_type(base, node.type, declarator), node.type.token)
         return [self._variable(qualifiers, base, node.type, declarator) for declarator in node.declarators]
+
+    @contextmanager
+    def nameless(self, node: syntax.Declaration) -> Iterator[syntax.Declarator]:
+        """A stand-in to check a declaration that names nothing by. The rules are the same, but no fault does harm."""
+        try:
+            yield syntax.Declarator(node.type.token)
+        except ShaderError as error:
+            self.context.rules.tolerate(
+                "qualifier", error.message, error.position or node.type.token.position, error.fix
+            )
 
     def initialized(
         self, base: Type, name: syntax.TypeName, declarator: syntax.Declarator

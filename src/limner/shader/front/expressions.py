@@ -88,6 +88,7 @@ class Expressions:
         self.emit.position = token.position
         if token.kind == NUMBER:
             constant = number(token)
+            context.rules.check_length("syntax", token.text, token.position)
             if token.text[-1] in "uUfF" and constant.type != INT:
                 context.rules.needs_300(f"the suffix of {token}", token.position)
             return constant
@@ -96,11 +97,11 @@ class Expressions:
             fix = f"use its members, as in {token.text}.name"
             context.rules.tolerate("operand", f"the block {token} is not a value", token.position, fix)
         if isinstance(meaning, Place | Constant):
-            return meaning
+            return context.mention(token, meaning)
         if token.text in BOOLEANS:
             return BOOLEANS[token.text]
         if token.text in VARIABLE_NAMES:
-            return builtin_variable(context, token)
+            return context.mention(token, builtin_variable(context, token))
         if meaning is not None or token.text in TYPES:
             raise ShaderError(f"{token} is not a variable", token.position)
         known = [*context.scopes.names(Place, Constant), *sorted(VARIABLE_NAMES), *BOOLEANS]
@@ -219,8 +220,8 @@ class Expressions:
     def _check_operand(self, type: Type, token: Token) -> None:
         if holds(type, Sampler):
             raise ShaderError(f"{token} cannot be applied to samplers", token.position)
-        # WebGL's own rule, for both versions of '?:' and for the ',' of 3.00.
-        if (type == VOID or holds(type, Array)) and (token.text == "?" or self.context.rules.version >= ES300):
+        # 3.00 makes these optional, and WebGL leaves them out. 1.00 has no operator for arrays but '[]'.
+        if holds(type, Array) or (type == VOID and self.context.rules.version >= ES300):
             self.context.rules.tolerate("operand", f"WebGL does not apply {token} to {type}", token.position)
 
     def _comma(self, node: syntax.Comma) -> Value:

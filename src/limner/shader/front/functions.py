@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from limner.errors import ShaderError
 from limner.shader.front import syntax
-from limner.shader.front.builtin_functions import DERIVATIVE_NAMES
-from limner.shader.front.calls import builtin_signatures
+from limner.shader.front.calls import offered_forms
 from limner.shader.front.declarations import Declarations
-from limner.shader.front.dialect import DERIVATIVES, ES300, Slot
+from limner.shader.front.dialect import ES300, Slot
 from limner.shader.front.emitter import Place
 from limner.shader.front.lexer import Token
 from limner.shader.front.limits import MAX_OVERLOADS
 from limner.shader.front.qualifiers import Qualifiers
 from limner.shader.front.scopes import Definition, Overload, Parameter
 from limner.shader.front.statements import Statements
-from limner.shader.front.textures import TEXTURE_NAMES
 from limner.shader.ir import Function, Storage, Variable
-from limner.shader.types import VOID, Sampler, Type, holds
+from limner.shader.types import VOID, Precision, Sampler, Type, holds
 
 
 class Functions:
@@ -27,12 +25,15 @@ class Functions:
 
     def declare(self, node: syntax.FunctionDeclaration) -> None:
         scopes, name = self.context.scopes, node.name
-        result = self._result(node)
+        result, precision = self._result(node)
         parameters = [self._parameter(parameter) for parameter in node.parameters]
         if name.text == "main" and (parameters or result != VOID):
             raise ShaderError("'main' must be declared as 'void main()'", name.position)
         overload = Overload(Function(name.text, result, [], [], name.position), parameters, 0)
+        overload.precision = precision
         self._check_builtin(name, overload.types)
+        for parameter in parameters if node.body is None else ():
+            scopes.check_name(parameter.name)
 
         siblings = scopes.find(name.text)
         if not isinstance(siblings, list):
@@ -53,15 +54,17 @@ class Functions:
             overload.function.position = name.position
             overload.definition = Definition(name, parameters, node.body, scopes.order, scopes.precisions)
 
-    def _result(self, node: syntax.FunctionDeclaration) -> Type:
+    def _result(self, node: syntax.FunctionDeclaration) -> tuple[Type, Precision | None]:
         expressions, name = self.declarations.expressions, node.result
         qualifiers = Qualifiers(expressions, node.qualifiers, "a function's result", Slot.CONST, Slot.PRECISION)
         qualifiers.forbid("a function's result", Slot.CONST)
         result = self.declarations.base_type(name)
-        qualifiers.precision(result, name.token)
+        precision = qualifiers.precision(result, name.token)
+        if name.members is not None:
+            self.context.rules.needs_300("a struct defined in a function's result", name.token.position, respelt=True)
         result = expressions.array(result, name.size) if name.size else result
         self.context.check_whole(result, name.token.position, "returned")
-        return result
+        return result, precision
 
     def _parameter(self, node: syntax.Declaration) -> Parameter:
         declarations, declarator = self.declarations, node.declarators[0]
@@ -82,13 +85,9 @@ class Functions:
 
     def _check_builtin(self, name: Token, types: tuple[Type, ...]) -> None:
         """1.00 lets a shader overload a built-in function, and 3.00 does not. Neither lets it replace one."""
-        rules, signatures = self.context.rules, builtin_signatures(name.text)
-        if rules.version >= ES300:
-            clashes = any(each.is_300 or name.text not in TEXTURE_NAMES for each in signatures.values())
-        else:
-            enabled = name.text in DERIVATIVE_NAMES and DERIVATIVES in rules.extensions
-            clashes = types in signatures and (enabled or not signatures[types].is_300)
-        if clashes:
+        rules = self.context.rules
+        forms = offered_forms(rules, name.text)
+        if forms and (rules.version >= ES300 or types in forms):
             rules.tolerate("redefined-builtin", f"{name} is a built-in function", name.position, "choose another name")
 
     def _check_agreement(self, node: syntax.FunctionDeclaration, earlier: Overload, new: Overload) -> None:
@@ -98,11 +97,14 @@ class Functions:
             raise ShaderError(f"{what} is already defined, at {where}", position, "remove or rename one of the two")
         if earlier.function.result != new.function.result:
             raise ShaderError(f"{what} was declared to return {earlier.function.result}, at {where}", position)
+        # In 1.00, a precision is not among the qualifiers that must match.
+        if rules.version >= ES300 and earlier.precision != new.precision:
+            rules.tolerate("qualifier", f"{what} was declared with a {earlier.precision} result, at {where}", position)
         for old, parameter in zip(earlier.parameters, new.parameters):
             message = f"this parameter has other qualifiers in the declaration at {where}"
             if old.direction != parameter.direction:
                 raise ShaderError(message, parameter.name.position)
-            if old.is_const != parameter.is_const:
+            if old.is_const != parameter.is_const or (rules.version >= ES300 and old.precision != parameter.precision):
                 rules.tolerate("qualifier", message, parameter.name.position)
         if earlier.has_prototype and not node.body and rules.version < ES300:
             rules.tolerate("redeclared", f"{what} is already declared, at {where}", position, "remove one of the two")

@@ -14,7 +14,7 @@ from limner.shader.front.limits import MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBUTES
 from limner.shader.front.qualifiers import BLOCK_LAYOUTS, Qualifiers
 from limner.shader.front.scopes import BlockName
 from limner.shader.ir import Builtin, Stage, Storage, Variable
-from limner.shader.types import Base, Numeric, Sampler, Struct, element_of, holds, nested_types, vectors
+from limner.shader.types import Base, Numeric, Sampler, Struct, Type, element_of, holds, nested_types, vectors
 
 _STORAGES = {"uniform": Storage.UNIFORM, "attribute": Storage.INPUT, "in": Storage.INPUT, "out": Storage.OUTPUT}
 _LOCKS = {Storage.UNIFORM: "it is a uniform", Storage.INPUT: "it is an input"}
@@ -34,23 +34,36 @@ class Interface:
         qualifiers = Qualifiers(self.declarations.expressions, node.qualifiers, "an input, output or uniform", *_SLOTS)
         storage = self._storage(qualifiers.words[Slot.STORAGE])
         base = self.declarations.base_type(node.type)
+        if not node.declarators:
+            with self.declarations.nameless(node) as declarator:
+                self._variable(qualifiers, storage, base, node.type, declarator)
         for declarator in node.declarators:
-            name = declarator.name
-            type, value = self.declarations.initialized(base, node.type, declarator)
-            variable = Variable(name.text, type, storage, name.position, qualifiers.precision(base, node.type.token))
-            if value is not None:
-                if storage is not Storage.UNIFORM or not isinstance(value, Constant):
-                    raise ShaderError(f"{name} cannot have this initial value", name.position, "assign it in main()")
-                self.rules.tolerate("initializer", "a uniform cannot have an initial value in GLSL ES", name.position)
-                variable.value = value.values
-            if storage is Storage.UNIFORM:
-                qualifiers.forbid("a uniform", Slot.INVARIANT, *_INTERPOLATION)
-                qualifiers.limit_layout("a uniform outside a block")
-            elif (storage is Storage.INPUT) == (self.rules.stage is Stage.VERTEX):
-                self._end_point(variable, qualifiers, name)
-            else:
-                self._varying(variable, qualifiers, name)
-            self._declare(name, variable)
+            self._declare(declarator.name, self._variable(qualifiers, storage, base, node.type, declarator))
+
+    def _variable(
+        self,
+        qualifiers: Qualifiers,
+        storage: Storage,
+        base: Type,
+        written: syntax.TypeName,
+        declarator: syntax.Declarator,
+    ) -> Variable:
+        name = declarator.name
+        type, value = self.declarations.initialized(base, written, declarator)
+        variable = Variable(name.text, type, storage, name.position, qualifiers.precision(base, written.token))
+        if value is not None:
+            if storage is not Storage.UNIFORM or not isinstance(value, Constant):
+                raise ShaderError(f"{name} cannot have this initial value", name.position, "assign it in main()")
+            self.rules.tolerate("initializer", "a uniform cannot have an initial value in GLSL ES", name.position)
+            variable.value = value.values
+        if storage is Storage.UNIFORM:
+            qualifiers.forbid("a uniform", Slot.INVARIANT, *_INTERPOLATION)
+            qualifiers.limit_layout("a uniform outside a block")
+        elif (storage is Storage.INPUT) == (self.rules.stage is Stage.VERTEX):
+            self._end_point(variable, qualifiers, name)
+        else:
+            self._varying(variable, qualifiers, name)
+        return variable
 
     def _storage(self, word: Token) -> Storage:
         rules, is_vertex = self.rules, self.rules.stage is Stage.VERTEX
@@ -76,6 +89,8 @@ class Interface:
         if type.base is not Base.FLOAT:
             self.rules.needs_300(f"{where} of integers", name.position)
         qualifiers.forbid(where, *_INTERPOLATION, *[Slot.INVARIANT] * is_input)
+        if qualifiers.location is not None and not is_input:
+            qualifiers.forbid("an output with a layout", Slot.INVARIANT)
         qualifiers.limit_layout(where, "location")
         variable.location = qualifiers.location
         available = MAX_VERTEX_ATTRIBUTES if is_input else MAX_DRAW_BUFFERS
@@ -158,6 +173,7 @@ class Interface:
                 raise ShaderError("expected a type and a name after this", node.qualifiers.words[-1].position)
             self._row_major = self._block_layout(node.qualifiers)
         for name in node.names:
+            self.context.invariants.setdefault(name.text, (self.context.scopes.next_order(), name.position))
             if name.text in (FRAG_COLOR, FRAG_DATA) and self.rules.version < ES300:
                 self.rules.needs_stage(str(name), name.position, Stage.FRAGMENT)
                 continue  # It changes nothing, and is no use of that output.

@@ -58,7 +58,10 @@ class Token(NamedTuple):
 
 
 class Run(NamedTuple):
-    """One directive, from its '#' on, or all the tokens between two directives."""
+    """One directive, from its '#' on, or all the tokens between two directives.
+
+    A `#line` has a last token of kind END, since a comment or a backslash may put its end on a later line.
+    """
 
     tokens: Sequence[Token]
     is_directive: bool
@@ -66,7 +69,7 @@ class Run(NamedTuple):
 
 def as_piece(text: Text) -> Piece:
     if isinstance(text, str):
-        text = Source("<shader>", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        text = Source("<shader>", re.sub(r"\r\n?|\n\r", "\n", text.removeprefix("\ufeff")))
     return text if isinstance(text, Piece) else Piece(text)
 
 
@@ -98,7 +101,7 @@ def check_length(length: int, source: Source) -> None:
 def tokenize(piece: Piece, strict: bool = False) -> Sequence[Run]:
     """Cached, since both stages and every variant of an effect read the same pieces."""
     source = piece.source
-    text, line_starts = _join_continued_lines(piece)
+    text, line_starts = _join_continued_lines(piece, strict)
     line = source.text.count("\n", 0, piece.start) + 1
     starts = iter(line_starts)
     line_start, next_start = next(starts), next(starts)
@@ -106,19 +109,21 @@ def tokenize(piece: Piece, strict: bool = False) -> Sequence[Run]:
     runs: list[Run] = []
     tokens: list[Token] = []
     in_directive, line_is_empty, previous_end = False, True, -1
-    for match in re.finditer((_BLANKS if strict else _LENIENT_BLANKS) + _TOKENS, text, re.VERBOSE | re.ASCII):
+    for match in re.finditer((_BLANKS if strict else _LENIENT_BLANKS) + _TOKENS, text + "\n", re.VERBOSE | re.ASCII):
         kind = match.lastindex or OTHER
         if kind == _COMMENT:
-            continue
-        if kind == _NEWLINE:
-            if in_directive:
-                runs.append(Run(tokens, True))
-                tokens, in_directive = [], False
-            line_is_empty = True
             continue
         start, end = match.span(kind)
         while start >= next_start:
             line, line_start, next_start = line + 1, next_start, next(starts)
+        if kind == _NEWLINE:
+            if in_directive:
+                if len(tokens) > 1 and tokens[1].text == "line":
+                    tokens.append(Token(END, "", Position(source, line)))
+                runs.append(Run(tokens, True))
+                tokens, in_directive = [], False
+            line_is_empty = True
+            continue
         word = text[start:end]
         position = Position(source, line, start - line_start + 1, end - start)
         if kind == _OPEN_COMMENT:
@@ -130,14 +135,14 @@ def tokenize(piece: Piece, strict: bool = False) -> Sequence[Run]:
         tokens.append(Token(kind, word, position, start != previous_end))
         line_is_empty, previous_end = False, end
     if tokens:
-        runs.append(Run(tokens, in_directive))
+        runs.append(Run(tokens, False))
     return runs
 
 
-def _join_continued_lines(piece: Piece) -> tuple[str, list[int]]:
+def _join_continued_lines(piece: Piece, strict: bool) -> tuple[str, list[int]]:
     """The text with each backslash and line feed pair gone, and the offsets in it at which the file's lines start."""
     check_length(len(piece.text), piece.source)
-    text = _SECOND_BYTE.sub(r"\1 ", piece.text)
+    text = piece.text if strict else _SECOND_BYTE.sub(r"\1 ", piece.text)
     starts = [piece.source.text.rfind("\n", 0, piece.start) + 1 - piece.start]
     removed = 0
     for match in _LINE_END.finditer(text):

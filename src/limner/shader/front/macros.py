@@ -69,9 +69,15 @@ class Expander:
         self.file_number = 0
         self._rules = rules
         self._active: set[str] = set()
+        self._has_conditions = False
         self._work = 0
 
-    def expand(self, tokens: Sequence[Token], depth: int = 0) -> list[Token]:
+    def expand(self, tokens: Sequence[Token], has_conditions: bool) -> list[Token]:
+        """Only in conditions is `defined` an operator, whose operand does not expand."""
+        self._has_conditions = has_conditions
+        return self._expand(tokens, 0)
+
+    def _expand(self, tokens: Sequence[Token], depth: int) -> list[Token]:
         macros, active = self.macros, self._active
         output: list[Token] = []
         pending = list(reversed(tokens))
@@ -82,7 +88,7 @@ class Expander:
                     output.append(token)
             elif token.kind == _MACRO_END:
                 active.discard(token.text)
-            elif token.text in active or follows_defined(output, len(output)):
+            elif token.text in active or (self._has_conditions and follows_defined(output, len(output))):
                 output.append(token._replace(spent=True))
             elif token.text in (LINE, FILE):
                 output.append(Token(NUMBER, str(self._whereabouts(token)), token.position, token.spaced))
@@ -163,6 +169,7 @@ class Expander:
         operand_start = 0  # Where the left side of a '##' would start in `text`. An empty argument adds nothing.
         for index, token in enumerate(body):
             if token.text == "##":
+                self._rules.tolerate("preprocessor", "GLSL ES has no '##' operator", site)
                 continue
             pasted = index > 0 and body[index - 1].text == "##"
             if token.text not in arguments:
@@ -173,7 +180,7 @@ class Expander:
                 elif token.text in expanded:
                     tokens = expanded[token.text]
                 else:
-                    tokens = expanded[token.text] = self.expand(arguments[token.text], depth + 1)
+                    tokens = expanded[token.text] = self._expand(arguments[token.text], depth + 1)
                 self._charge(len(tokens), site)
             if not pasted:
                 operand_start = len(text)
@@ -183,7 +190,6 @@ class Expander:
         return text
 
     def _paste(self, left: Token, right: Token, site: Position) -> list[Token]:
-        self._rules.tolerate("preprocessor", "GLSL ES has no '##' operator", site)
         self._charge(len(left.text) + len(right.text), site)
         joined = plain_macro("##", left.text + right.text).body
         if len(joined) != 1:

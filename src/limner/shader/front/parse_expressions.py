@@ -14,7 +14,9 @@ _SUFFIXES = frozenset((".", "[", "++", "--"))
 
 class ExpressionParser(Cursor):
     def expression(self) -> Expression:
-        first = self.assignment()
+        return self._sequence(self.assignment())
+
+    def _sequence(self, first: Expression) -> Expression:
         if self.token.text != ",":
             return first
         comma = syntax.Comma(self.token, [first])
@@ -36,11 +38,14 @@ class ExpressionParser(Cursor):
         """Array brackets, if they come next."""
         if self.token.text != "[":
             return None
-        size = syntax.Size(self.advance(), None if self.token.text == "]" else self.expression())
+        bracket, length = self.advance(), None if self.token.text == "]" else self.assignment()
+        if length is not None and self.token.text == ",":
+            self.rules.tolerate("syntax", "an array has one length", self.token.position)
+            length = self._sequence(length)
         self.expect("]")
         if self.token.text == "[":
             raise ShaderError("GLSL ES has no arrays of arrays", self.token.position, "use one longer array")
-        return size
+        return syntax.Size(bracket, length)
 
     def _choice(self, condition: Expression) -> Expression:
         mark, arms = self.token, []
@@ -101,6 +106,7 @@ class ExpressionParser(Cursor):
 
     def _method(self, name: Token, whole: Expression) -> Expression:
         self.advance()
+        self.accept("void")
         self.expect(")")
         return syntax.Method(name, whole)
 

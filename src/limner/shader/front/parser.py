@@ -73,11 +73,16 @@ class Parser(ExpressionParser):
                 while True:
                     if self.token.kind != NAME:
                         raise self.unexpected("a layout qualifier")
-                    qualifiers.layout.append((self.advance(), self.assignment() if self.accept("=") else None))
+                    qualifiers.layout.append((self.advance(), self._layout_value() if self.accept("=") else None))
                     if not self.accept(","):
                         break
                 self.expect(")")
         return qualifiers
+
+    def _layout_value(self) -> syntax.Expression:
+        """A number in brackets must not pass for a plain one."""
+        first, value = self.token, self.assignment()
+        return syntax.Chain(first, value, []) if first.text == "(" else value
 
     def _at_qualifier(self) -> bool:
         """The qualifiers that 3.00 added are ordinary names in 1.00, so what follows decides."""
@@ -177,8 +182,11 @@ class Parser(ExpressionParser):
 
     def _parameter(self) -> syntax.Declaration:
         qualifiers, type = self._qualifiers(), self._type()
-        name = self.expect_name() if self.token.kind == NAME else type.token._replace(text="")
-        return syntax.Declaration(qualifiers, type, [syntax.Declarator(name, self.size())])
+        if self.token.kind == NAME:
+            return syntax.Declaration(qualifiers, type, [syntax.Declarator(self.expect_name(), self.size())])
+        # With no name, the brackets are where 1.00 has them too.
+        declarator = syntax.Declarator(type.token._replace(text=""), type.size)
+        return syntax.Declaration(qualifiers, type._replace(size=None), [declarator])
 
     def _skip_body(self) -> Callable[[], syntax.Compound]:
         if self.token.text != "{":

@@ -71,7 +71,7 @@ class Preprocessor:
         self._has_inner_directives = False
         self._length = 0
         self._depth = 0
-        self._first: Token | None = None  # Of the piece being read.
+        self._first: Sequence[Token] = ()  # The first two tokens of the piece being read.
         self._directives: dict[str, _Directive] = {
             "define": self._define,
             "undef": self._undefine,
@@ -94,7 +94,7 @@ class Preprocessor:
         self._length += len(piece.text)
         check_length(self._length, piece.source)
         runs = tokenize(piece, self._rules.strict)
-        self._first = runs[0].tokens[0] if runs else None
+        self._first = runs[0].tokens[:2] if runs else ()
         self._read_runs(runs, self._note_text, self._directive)
         self._flush()
 
@@ -126,7 +126,7 @@ class Preprocessor:
     def _flush(self) -> None:
         if not self._waiting:
             return
-        expanded, self._waiting = self.expander.expand(self._waiting), []
+        expanded, self._waiting = self.expander.expand(self._waiting, self._has_inner_directives), []
         if self._has_inner_directives:
             self._read_runs(inner_directives.runs_of(expanded), self.tokens.extend, _inner_directive)
         else:
@@ -199,9 +199,7 @@ class Preprocessor:
         target = macro_name(name, rest)
         macro = read_macro(target, rest[1:])
         longest = max(rest, key=lambda token: len(token.text))
-        if len(longest.text) > self._rules.longest_token:
-            message = f"this is longer than {self._rules.longest_token} characters"
-            self._rules.tolerate("preprocessor", message, longest.position)
+        self._rules.check_length("preprocessor", longest.text, longest.position)
         if not self._may_change(target):
             return
         earlier = self._macros.get(macro.name)
@@ -245,9 +243,9 @@ class Preprocessor:
             if not known or profile not in ("", "es", "core", "compatibility"):
                 raise ShaderError(message, position, fix)
             rules.tolerate("version", message, position, fix)
-        if self._first is None or self._first.position.line != name.position.line:
+        if name not in self._first:
             rules.tolerate("version", "'#version' must come before everything else", name.position)
-        elif rules.strict and number == ES300 and name.position.line > 1:
+        elif rules.strict and number == ES300 and rest[-1].position.line > 1:
             raise ShaderError("'#version 300 es' must be on the first line", name.position)
         rules.version = min(number, ES300) if is_es else DESKTOP_VERSIONS[number]
         self._predefine(number, is_es)
@@ -258,8 +256,9 @@ class Preprocessor:
             raise ShaderError("expected '#extension name : require, enable, warn or disable'", name.position)
         extension, behaviour = rest[0], rest[2].text
         known = {each for each in rules.offered if rules.version < ES300 or each == MULTI_DRAW}
-        if self.tokens and rules.version >= ES300:
-            rules.tolerate("extension", "'#extension' must come before any code", name.position)
+        # WebGL lets 1.00 turn one on anywhere.
+        if self.tokens and (rules.version >= ES300 or behaviour == "disable"):
+            rules.tolerate("extension", "this '#extension' must come before any code", name.position)
         if extension.text == "all":
             if behaviour in ("require", "enable"):
                 raise ShaderError("'all' can only be set to 'warn' or 'disable'", rest[2].position)
@@ -269,6 +268,7 @@ class Preprocessor:
             report("extension", message, extension.position, did_you_mean(extension.text, EXTENSIONS))
         names = {each for each in rules.offered if extension.text in (each, "all")}
         rules.extensions = rules.extensions - names if behaviour == "disable" else rules.extensions | names
+        rules.watched = rules.watched | names if behaviour == "warn" else rules.watched - names
 
     def _pragma(self, name: Token, rest: Sequence[Token]) -> None:
         rules = self._rules
@@ -285,7 +285,7 @@ class Preprocessor:
 
     def _line(self, name: Token, rest: Sequence[Token]) -> None:
         """Changes only `__LINE__` and `__FILE__`: errors go on naming the line that an editor shows."""
-        numbers = Condition(name, rest, self.expander, self._rules)
+        numbers = Condition(name, rest[:-1], self.expander, self._rules)
         line = numbers.value()
         if numbers.rest:
             self.expander.file_number = numbers.value()

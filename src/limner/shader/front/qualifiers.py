@@ -44,6 +44,8 @@ class Qualifiers:
             if name.text in _VULKAN_LAYOUTS:
                 rules.tolerate("layout", f"GLSL ES 3.00 has no layout qualifier {name}", name.position)
                 continue
+            if number is not None and self.location is not None:
+                rules.tolerate("layout", "the location is given twice", name.position, "remove the first")
             self.layout.append(name)
             if number is not None:
                 self._locate(expressions, number)

@@ -33,14 +33,16 @@ class Rules:
         self.versioned: set[tuple[str, int]] = set()  # If so, the files' lines under a test of `__VERSION__`.
         self.offered: Collection[str] = EXTENSIONS
         self.extensions: set[str] = set()  # Those that the text has enabled.
+        self.watched: set[str] = set()  # Those of them that it has set to `warn`.
         self.webgl2 = False
         self.all_invariant = False
         self.warnings: dict[ShaderWarning, None] = {}  # An ordered set: a macro may repeat a fault at one position.
         self._reported: set[str] = set()
 
-    @property
-    def longest_token(self) -> int:
-        return MAX_NAME_LENGTH[ES300 if self.webgl2 else self.version]
+    def check_length(self, code: str, text: str, position: Position) -> None:
+        """WebGL's limit on a token."""
+        if len(text) > (longest := MAX_NAME_LENGTH[ES300 if self.webgl2 else self.version]):
+            self.tolerate(code, f"this is longer than {longest} characters", position)
 
     def warn(self, code: str, message: str, position: Position, fix: str | None = None) -> None:
         self.warnings[ShaderWarning(code, message, position, fix)] = None
@@ -69,7 +71,7 @@ class Rules:
             else:
                 fix = "do without it, or put it under '#if __VERSION__ >= 300' with another way in '#else'"
                 self.warn("webgl1-feature", f"{what} is not in WebGL 1", position, fix)
-        if self.version >= ES300 or extension in self.extensions:
+        if self.version >= ES300:
             return
         if extension:
             self.needs_extension(what, position, extension)
@@ -80,11 +82,14 @@ class Rules:
         """Note a use of something that 3.00 dropped."""
         if self.version >= ES300:
             self.tolerate("version", f"{what} is not in GLSL ES 3.00", position, f"use {instead}")
-        elif extension and extension not in self.extensions:
+        elif extension:
             self.needs_extension(what, position, extension)
 
     def needs_extension(self, what: str, position: Position, extension: str) -> None:
-        self.tolerate("extension", f"{what} needs an extension", position, f"add '#extension {extension} : enable'")
+        if extension not in self.extensions:
+            self.tolerate("extension", f"{what} needs an extension", position, f"add '#extension {extension} : enable'")
+        elif extension in self.watched:
+            self.warn("extension", f"{what} uses {extension}, which is set to 'warn'", position)
 
     def needs_stage(self, what: str, position: Position, stage: Stage) -> None:
         if self.stage is not stage:

@@ -47,6 +47,7 @@ class Overload:
         self.parameters = parameters
         self.types = tuple([parameter.type for parameter in parameters])
         self.order = order
+        self.precision: Precision | None = None  # Of the result.
         self.has_prototype = False
         self.definition: Definition | None = None
         self.calls: dict[Overload, Position] = {}  # Each function that it calls, and where it first does.
@@ -145,13 +146,12 @@ class Scopes:
 
     def check_name(self, name: Token) -> None:
         rules, text = self._rules, name.text
+        rules.check_length("reserved-name", text, name.position)
         if text in RESERVED[rules.version]:
             rules.tolerate("reserved-name", f"{name} is a reserved word", name.position, "choose another name")
         elif text.startswith(RESERVED_PREFIXES):
             fix = "do not start a name with 'gl_' or 'webgl_'"
             rules.tolerate("reserved-name", f"the name {name} is reserved", name.position, fix)
-        elif len(text) > (longest := rules.longest_token):
-            raise ShaderError(f"this name is longer than {longest} characters", name.position)
         elif "__" in text:
             # WebGL's conformance suite has long refused these, and its newest tests accept them.
             rules.warn("reserved-name", f"the name {name} is reserved", name.position, "avoid '__'")

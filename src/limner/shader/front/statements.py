@@ -8,14 +8,15 @@ from typing import Any
 from limner.errors import ShaderError
 from limner.shader.front import syntax
 from limner.shader.front.declarations import Declarations
+from limner.shader.front.dialect import KEYWORDS
 from limner.shader.front.emitter import Arm, Place, Value
 from limner.shader.front.fold import Constant
-from limner.shader.front.lexer import Token
+from limner.shader.front.lexer import NAME, Token
 from limner.shader.front.limits import MAX_LOOP_NESTING
 from limner.shader.front.syntax import Statement, token_of
 from limner.shader.ir import Block, Function, Instruction, Loop, Op, Stage
 from limner.shader.passes.flow import ends_in_jump
-from limner.shader.types import BOOL, INT, UINT, VOID
+from limner.shader.types import BOOL, INT, UINT, VOID, Struct
 
 
 class _Switch:
@@ -48,7 +49,19 @@ class Statements:
     def run(self, statements: Iterable[Statement]) -> None:
         """In the current scope."""
         for statement in statements:
-            self._handlers.get(type(statement), self.expressions.evaluate)(statement)
+            self._handlers.get(type(statement), self._expression)(statement)
+
+    def _expression(self, node: syntax.Expression) -> None:
+        """The parser knows no types, so it takes `S;`, `S[2];` and `S, a;` for expressions even if `S` is a struct."""
+        first, *rest = node.operands if isinstance(node, syntax.Comma) else [node]
+        head = _as_declarator(first)
+        if head and head.initializer is None and isinstance(self.context.scopes.find(head.name.text), Struct):
+            declarators = [declarator for each in rest if (declarator := _as_declarator(each))]
+            if len(declarators) == len(rest):
+                type = syntax.TypeName(head.name, head.size)
+                self.declarations.variables(syntax.Declaration(syntax.Qualifiers([], []), type, declarators))
+                return
+        self.expressions.evaluate(node)
 
     def _scoped(self, statement: Statement) -> None:
         with self.context.scopes.nested():
@@ -228,6 +241,18 @@ class Statements:
         value = self.context.coerce(value, function.result, position, f"the result of '{function.name}'")
         emit.leave(Op.RETURN, emit.use(value))
         self.returns_value = True
+
+
+def _as_declarator(node: syntax.Expression) -> syntax.Declarator | None:
+    size = value = None
+    if isinstance(node, syntax.Assignment) and node.token.text == "=":
+        value = node.value
+        node = node.target
+    if isinstance(node, syntax.Subscript):
+        size = syntax.Size(node.token, node.subscript)
+        node = node.whole
+    is_name = isinstance(node, Token) and node.kind == NAME and node.text not in KEYWORDS
+    return syntax.Declarator(token_of(node), size, value) if is_name else None
 
 
 def _contents(statement: Statement) -> list[Statement]:

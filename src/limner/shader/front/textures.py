@@ -9,11 +9,12 @@ from typing import NamedTuple
 from limner.errors import ShaderError
 from limner.shader.front.builtin_functions import Signature
 from limner.shader.front.context import Context
-from limner.shader.front.dialect import SAMPLERS, TEXTURE_LOD, TYPES, numeric
+from limner.shader.front.dialect import ES300, SAMPLERS, TEXTURE_LOD, TYPES, numeric
 from limner.shader.front.emitter import Value
 from limner.shader.front.fold import Constant
 from limner.shader.front.lexer import Token
 from limner.shader.front.limits import MAX_TEXEL_OFFSET, MIN_TEXEL_OFFSET
+from limner.shader.front.rules import Rules
 from limner.shader.ir import Lookup, LookupMode, Op, Stage
 from limner.shader.types import FLOAT, INT, Base, Dimension, Numeric, Sampler, Type
 
@@ -87,6 +88,22 @@ def texture_signatures(name: str) -> dict[tuple[Type, ...], Signature]:
     return signatures
 
 
+def offered_lookups(rules: Rules, name: str) -> list[tuple[Type, ...]]:
+    """The forms of a texture function that this version has, and in 1.00 this stage."""
+    forms = list(texture_signatures(name))
+    if name in _FORMS or rules.version >= ES300:
+        return forms if name in _FORMS and rules.version >= ES300 else []
+    if _legacy_stage(name) not in (None, rules.stage) or (name.endswith("EXT") and TEXTURE_LOD not in rules.extensions):
+        return []
+    lacks_bias = _FORMS[_LEGACY[name][0]].mode is LookupMode.IMPLICIT and rules.stage is Stage.VERTEX
+    return [form for form in forms if not (lacks_bias and form[-1] == FLOAT)]
+
+
+def _legacy_stage(name: str) -> Stage | None:
+    """The only stage that has this function of 1.00."""
+    return Stage.VERTEX if name.endswith("Lod") else Stage.FRAGMENT if name.endswith("LodEXT") else None
+
+
 def look_up(context: Context, name: Token, result: Type, arguments: Sequence[Value]) -> Value:
     """Emit a call whose arguments match one of the signatures."""
     rules, emit = context.rules, context.emit
@@ -114,10 +131,9 @@ def _legacy_form(context: Context, name: Token) -> _Form:
     modern = _LEGACY[name.text][0]
     is_extension = name.text.endswith("EXT")
     rules.needs_100(str(name), name.position, f"'{modern}'", TEXTURE_LOD if is_extension else None)
-    if name.text.endswith("Lod") and rules.stage is Stage.FRAGMENT:
-        rules.tolerate("version", f"{name} is only for vertex shaders", name.position, f"use '{name.text}EXT'")
-    elif name.text.endswith("LodEXT") and rules.stage is Stage.VERTEX:
-        rules.tolerate("version", f"{name} is only for fragment shaders", name.position, "leave out 'EXT'")
+    if (stage := _legacy_stage(name.text)) not in (None, rules.stage):
+        fix = "leave out 'EXT'" if is_extension else f"use '{name.text}EXT'"
+        rules.tolerate("version", f"{name} is only for {stage} shaders", name.position, fix)
     return _FORMS[modern]
 
 
