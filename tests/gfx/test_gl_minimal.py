@@ -57,6 +57,12 @@ def studio(context, monkeypatch):
         assert unit < 16
         real(unit, sampler)
 
+    def stop_at_discard(real, name, text):
+        """A pixel that has stopped may hold anything. This spoils its global `x`, if it has one."""
+        real(name, text.replace("discard;", "x = -99.0; discard;") if "\nfloat x;" in text else text)
+
+    intercept("glShaderSource", stop_at_discard)
+    intercept("glGetString", lambda real, name: b"minimal" if name == gl.GL_RENDERER else real(name))
     intercept("glClearBufferfv", without_srgb)
     intercept("glBlitFramebuffer", without_srgb)
     intercept("glCheckFramebufferStatus", status)
@@ -104,6 +110,21 @@ def test_the_srgb_mipmaps_of_each_layer_are_means_of_light(studio):
     studio.run(MakeMipmaps(texture.texture))
     got = [studio.read(texture._replace(level=1, layer=layer))[0, 0] for layer in (0, 1)]
     assert_allclose(got, [(HALF, HALF, HALF, 127.5), (255, 255, 255, 255)], atol=1)
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "if (x < 1.0) discard;",
+        "switch (int(x)) { case 1: break; default: discard; }",
+        "for (float y = x; y < 1.0; y *= 0.5) if (y < 0.1) discard;",
+        "if (x < 1.0) discard; for (float y = x; y < 1.0; y *= 0.5) result += y;",
+    ],
+)
+def test_a_discarded_pixel_still_gives_its_neighbour_a_derivative(studio, cut):
+    fragment = f"""float x; out vec4 result; void cut() {{ {cut} }}
+    void main() {{ x = gl_FragCoord.x; cut(); result += vec4(dFdx(x)); }}"""
+    assert studio.frame(2, 1, clear=(7, 7, 7, 7)).draw(fragment=fragment).color()[0, :, 0].tolist() == [7, 1]
 
 
 def test_sixteen_samplers_fit_sixteen_units(studio):

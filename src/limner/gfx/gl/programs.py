@@ -9,6 +9,7 @@ from dataclasses import replace
 from limner.errors import ShaderError
 from limner.gfx.descriptors import MAX_POINT_SIZE
 from limner.gfx.gl.context import direct, gl
+from limner.gfx.gl.discards import discarding_last
 from limner.gfx.gl.geometry import attribute_locations
 from limner.gfx.gl.levels import names_levels, within_levels
 from limner.gfx.gl.state import State
@@ -24,8 +25,10 @@ _SUFFIXES = {Base.FLOAT: "fv", Base.UINT: "uiv"}
 
 class Linked:
     def __init__(self, state: State, watchdog: Watchdog, program: Program) -> None:
-        stages, tables = [], {}
-        for module in (_complete(program.vertex), _widened(program)):
+        stages, tables, fragment = [], {}, _widened(program)
+        if b"llvmpipe" not in gl.glGetString(gl.GL_RENDERER):  # Its discarded pixels run on, and at less cost.
+            fragment = discarding_last(fragment)
+        for module in (_complete(program.vertex), fragment):
             if names_levels(module):
                 module, table = within_levels(module, program.samplers)
                 tables[table] = f"{module.stage}Levels"
