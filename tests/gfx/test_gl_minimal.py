@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from limner.errors import DeviceError
 from limner.gfx import open_device
 from limner.gfx.commands import Blit, Clear, MakeMipmaps
-from limner.gfx.descriptors import BlendFactor, BlendState, Filter, Rect
+from limner.gfx.descriptors import BlendFactor, BlendState, Filter, Rect, SamplerInfo
 from limner.gfx.formats import Format
 from limner.shader.types import Dimension
 from tests.gfx.helpers import NEAREST, Studio, look_up, shader
@@ -125,6 +125,14 @@ def test_a_discarded_pixel_still_gives_its_neighbour_a_derivative(studio, cut):
     fragment = f"""float x; out vec4 result; void cut() {{ {cut} }}
     void main() {{ x = gl_FragCoord.x; cut(); result += vec4(dFdx(x)); }}"""
     assert studio.frame(2, 1, clear=(7, 7, 7, 7)).draw(fragment=fragment).color()[0, :, 0].tolist() == [7, 1]
+
+
+def test_a_fetch_past_level_0_is_given_the_mip_filter_that_it_needs(studio, context, monkeypatch):
+    gl, settings, real = context.gl, {}, context.gl.glSamplerParameteri
+    monkeypatch.setattr(gl, "glSamplerParameteri", lambda *given: (settings.update([given[1:]]), real(*given)))
+    texture, sampler = studio.blank(2, 2, levels=2), SamplerInfo(mag_filter=Filter.NEAREST)
+    look_up(studio, "sampler2D", "texelFetch(s, ivec2(p.xy), 1)", [(0, 0)], texture, sampler)
+    assert settings[gl.GL_TEXTURE_MIN_FILTER] == gl.GL_LINEAR_MIPMAP_NEAREST
 
 
 def test_sixteen_samplers_fit_sixteen_units(studio):

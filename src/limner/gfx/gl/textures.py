@@ -102,7 +102,7 @@ class Textures:
     def update(self, first: Layer, x: int, y: int, pixels: NDArray[Any]) -> None:
         texture, level, layer = first
         (layers, height, width, _), transfer = pixels.shape, enums.transfer(texture.info.format)[1:]
-        pixels = np.ascontiguousarray(pixels.clip(0, 1) if first.format.is_depth else pixels)  # Mesa does not clamp.
+        pixels = np.ascontiguousarray(pixels)
         self._state.edit_texture(texture.target, texture.name)
         if texture.info.dimension in (Dimension.D3, Dimension.ARRAY):
             gl.glTexSubImage3D(texture.target, level, x, y, layer, width, height, layers, *transfer, _pointer(pixels))
