@@ -195,14 +195,8 @@ TOLERATED = [
     ("300", "uniform sampler2D s[2]; uniform int i; @ texture(s[«i»], vec2(0));", "dynamic-index"),
     ("300", "void f() { } @ true «?» f() : f();", "operand"),
     ("300", "float «f»() { } @ f();", "missing-return"),
-    ("300", "void f(lowp float); void f(highp float «x») { }", "qualifier"),
-    ("300", "float f(); highp float «f»() { return 1.0; }", "qualifier"),
     ("300", "void f(float «sample»);", "reserved-name"),
-    ("300", "uniform float «step»;", "redefined-builtin"),
-    ("300", "struct «texture» { int n; };", "redefined-builtin"),
     ("100v", "float «texture2DLod»(sampler2D s, vec2 p, float lod) { return lod; }", "redefined-builtin"),
-    ("300v", "out float v; void f() { v = 1.0; } invariant «v»;", "qualifier"),
-    ("100", "void main() { gl_FragColor = vec4(1); } invariant «gl_FragColor»;", "qualifier"),
     ("300", "«invariant» layout(location = 0) out vec4 c;", "qualifier"),
     ("100", "int n;\n#«extension» GL_EXT_frag_depth : disable", "extension"),
     ("300", "in «bool»;", "qualifier"),
@@ -299,12 +293,24 @@ def test_valid(kind, snippet, strict):
     assert warnings == []
 
 
+LET_PASS = [
+    ("100", "@ float «a__b»;", "reserved-name"),
+    ("300", "void f(lowp float); void «f»(highp float x) { }", "qualifier"),
+    ("300", "float f(); highp float «f»() { return 1.0; }", "qualifier"),
+    ("300", "uniform float «step»;", "redefined-builtin"),
+    ("300", "struct «texture» { int n; };", "redefined-builtin"),
+    ("300v", "out float v; void f() { v = 1.0; } invariant «v»;", "qualifier"),
+    ("100", "void main() { gl_FragColor = vec4(1); } invariant «gl_FragColor»;", "qualifier"),
+]
+
+
 @pytest.mark.parametrize("strict", [True, False])
-def test_two_underscores_in_a_name_are_only_a_warning(strict):
-    source, stage, marked = unmark("@ float «a__b»;", "100")
+@pytest.mark.parametrize(("kind", "snippet", "code"), LET_PASS)
+def test_what_browsers_let_pass_is_only_a_warning(kind, snippet, code, strict):
+    source, stage, marked = unmark(snippet, kind)
     warnings = []
     compile_shader(source, stage, strict=strict, warn=warnings.append)
-    assert [(warning.code, place(warning.position)) for warning in warnings] == [("reserved-name", marked)]
+    assert [(warning.code, place(warning.position)) for warning in warnings] == [(code, marked)]
 
 
 def test_webgl_2_allows_long_names_in_either_version():
@@ -312,13 +318,6 @@ def test_webgl_2_allows_long_names_in_either_version():
     verify(compile_shader(source, stage, strict=True, webgl2=True))
     with pytest.raises(ShaderError, match="longer than 256"):
         compile_shader(source, stage, strict=True)
-
-
-def test_webgl_2_lets_a_global_hide_a_built_in_function():
-    source, stage, marked = unmark("uniform vec2 «textureSize»;")
-    warnings = []
-    compile_shader(source, stage, strict=True, webgl2=True, warn=warnings.append)
-    assert [(warning.code, place(warning.position)) for warning in warnings] == [("redefined-builtin", marked)]
 
 
 @pytest.mark.parametrize(("later", "count"), [("", 1), ("#extension GL_EXT_frag_depth : enable", 0)])

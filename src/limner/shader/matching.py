@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from limner.errors import ShaderError, did_you_mean
 from limner.shader.ir import Builtin, Module, Storage, Variable
@@ -36,26 +37,24 @@ def check_declarations(vertex: Module, fragment: Module) -> None:
             "start both with the same #version",
         )
     _check_varyings(vertex, fragment)
-    check_supplied(vertex, fragment)
     _check_uniforms(vertex, fragment)
     _check_attributes(vertex)
 
 
-def check_supplied(vertex: Module, fragment: Module) -> None:
-    """The vertex stage must declare each input that the fragment stage names, even in code that never runs."""
-    sent = [variable.name for variable in interface(vertex, Storage.OUTPUT)]
-    for variable in interface(fragment, Storage.INPUT):
-        if variable in fragment.mentioned and variable.name not in sent:
-            raise ShaderError(
-                f"the fragment shader reads '{variable.name}', which the vertex shader does not declare",
-                variable.position,
-                did_you_mean(variable.name, sent) or "declare it in the vertex shader, and write it there",
-            )
+def check_supplied(varying: Variable, sent: Collection[str], fragment: Module) -> None:
+    """The vertex stage must declare an input that the fragment stage names, even in code that never runs."""
+    if varying in fragment.mentioned and varying.name not in sent:
+        raise ShaderError(
+            f"the fragment shader reads '{varying.name}', which the vertex shader does not declare",
+            varying.position,
+            did_you_mean(varying.name, sent) or "declare it in the vertex shader, and write it there",
+        )
 
 
 def _check_varyings(vertex: Module, fragment: Module) -> None:
     sent = {variable.name: variable for variable in interface(vertex, Storage.OUTPUT)}
     for second in interface(fragment, Storage.INPUT):
+        check_supplied(second, sent, fragment)
         if (first := sent.get(second.name)) is None:
             continue
         check_types("varying", first, second)

@@ -67,13 +67,11 @@ class Checker:
                 self._reach.follow(overload, must_be_defined=False)
 
     def _check_globals(self) -> None:
-        """In 3.00 the built-in functions share the global scope."""
+        """In 3.00 the built-in functions share the global scope. Browsers let a clash pass, and engines rely on it."""
         rules = self.rules
-        # Browsers let it pass, and PlayCanvas has a uniform named `textureSize`.
-        report = rules.warn if rules.webgl2 else rules.tolerate
         for name, symbol in self.context.scopes.globals.items() if rules.version >= ES300 else ():
             if not isinstance(symbol.meaning, list) and offered_forms(rules, name):
-                report("redefined-builtin", f"'{name}' is a built-in function", symbol.position, "choose another name")
+                rules.warn("redefined-builtin", f"'{name}' is a built-in function", symbol.position, "rename it")
 
     def _excuse(self, error: ShaderError, function: str) -> None:
         if self.rules.strict or function == "main" or error.position is None:

@@ -35,8 +35,7 @@ def compile_shader(
     `defines` are macros that the text cannot redefine or undefine. `include` is given the name in an #include and its
     position, and returns the text, or None if there is none; each text is read once. `supply` is given a name that
     nothing declares, and may return the include that was forgotten. `version` is that of a text with no #version.
-    `extensions` are those that the text may enable. In `webgl2`, 1.00 may have names as long as 3.00's, and a
-    global of 3.00 may have a built-in function's name, as in browsers.
+    `extensions` are those that the text may enable. In `webgl2`, 1.00 may have names as long as 3.00's.
 
     If `strict`, whatever a browser refuses is an error. If not, code whose meaning is plain compiles, and `warn` is
     told of each such fault. Functions that are never called are checked only if one of the two is set.

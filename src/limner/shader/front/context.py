@@ -57,7 +57,7 @@ class Context:
             order, position = self.invariants.get(name.text, (0, name.position))
             if order > self.scopes.horizon:
                 message = f"{name} is used before it is made invariant"
-                self.rules.tolerate("qualifier", message, position, "move this above the functions")
+                self.rules.warn("qualifier", message, position, "move this above the functions")
         return meaning
 
     def spell(self, type: Type) -> str:

@@ -117,9 +117,8 @@ class Declarations:
         try:
             yield syntax.Declarator(node.type.token)
         except ShaderError as error:
-            self.context.rules.tolerate(
-                "qualifier", error.message, error.position or node.type.token.position, error.fix
-            )
+            position = error.position or node.type.token.position
+            self.context.rules.tolerate("qualifier", error.message, position, error.fix)
 
     def initialized(
         self, base: Type, name: syntax.TypeName, declarator: syntax.Declarator

@@ -30,7 +30,7 @@ class Functions:
         if name.text == "main" and (parameters or result != VOID):
             raise ShaderError("'main' must be declared as 'void main()'", name.position)
         overload = Overload(Function(name.text, result, [], [], name.position), parameters, 0)
-        overload.precision = precision
+        overload.precisions = [precision, *(each.precision for each in parameters)]
         self._check_builtin(name, overload.types)
         for parameter in parameters if node.body is None else ():
             scopes.check_name(parameter.name)
@@ -97,14 +97,13 @@ class Functions:
             raise ShaderError(f"{what} is already defined, at {where}", position, "remove or rename one of the two")
         if earlier.function.result != new.function.result:
             raise ShaderError(f"{what} was declared to return {earlier.function.result}, at {where}", position)
-        # In 1.00, a precision is not among the qualifiers that must match.
-        if rules.version >= ES300 and earlier.precision != new.precision:
-            rules.tolerate("qualifier", f"{what} was declared with a {earlier.precision} result, at {where}", position)
+        if rules.version >= ES300 and earlier.precisions != new.precisions:  # Browsers let it pass.
+            rules.warn("qualifier", f"{what} was declared with other precisions, at {where}", position)
         for old, parameter in zip(earlier.parameters, new.parameters):
             message = f"this parameter has other qualifiers in the declaration at {where}"
             if old.direction != parameter.direction:
                 raise ShaderError(message, parameter.name.position)
-            if old.is_const != parameter.is_const or (rules.version >= ES300 and old.precision != parameter.precision):
+            if old.is_const != parameter.is_const:
                 rules.tolerate("qualifier", message, parameter.name.position)
         if earlier.has_prototype and not node.body and rules.version < ES300:
             rules.tolerate("redeclared", f"{what} is already declared, at {where}", position, "remove one of the two")

@@ -47,7 +47,7 @@ class Overload:
         self.parameters = parameters
         self.types = tuple([parameter.type for parameter in parameters])
         self.order = order
-        self.precision: Precision | None = None  # Of the result.
+        self.precisions: list[Precision | None] = []  # The result's, then the parameters'.
         self.has_prototype = False
         self.definition: Definition | None = None
         self.calls: dict[Overload, Position] = {}  # Each function that it calls, and where it first does.

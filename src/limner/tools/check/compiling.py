@@ -147,8 +147,10 @@ def _check_varyings(vertex: Module, fragment: Module) -> Iterator[Finding]:
     """Linking here minds only those that are read, and a browser all that are declared."""
     sent = {each.name: each for each in matching.interface(vertex, Storage.OUTPUT)}
     for each in matching.interface(fragment, Storage.INPUT):
-        if each.name in sent and each.position and is_in_file(each.position):
+        if each.position and is_in_file(each.position):
             try:
-                matching.check_types("varying", sent[each.name], each)
+                matching.check_supplied(each, sent, fragment)
+                if each.name in sent:
+                    matching.check_types("varying", sent[each.name], each)
             except ShaderError as error:
                 yield Finding.at(each.position, "stage-mismatch", error.message, error.fix)

@@ -32,7 +32,7 @@ CODES = {
     "extension": "an extension is used but not enabled, or does not exist",
     "implicit-conversion": "an int stands where a float is needed",
     "redeclared": "a name is declared twice",
-    "redefined-builtin": "a function has the name of a built-in one",
+    "redefined-builtin": "a function or a global has the name of a built-in function",
     "redefined-macro": "a macro is defined twice, differently",
     "undefined-macro": "#if reads a macro that is not defined",
     "hidden-function": "a variable hides a function that is called",
@@ -47,7 +47,7 @@ CODES = {
     "preprocessor": "a directive is not as GLSL ES has it",
     "syntax": "a semicolon or a statement is missing or left over",
     "uncalled-error": "a function that is never called has an error",
-    "stage-mismatch": "the two stages declare a varying differently",
+    "stage-mismatch": "the two stages declare a varying differently, or only the fragment stage does",
     # What Unity accepts and the author hardly meant.
     "ignored-initializer": "a Cg uniform has an initial value, and reads 0 until it is set",
     "unlinked-semantic": "the vertex stage does not give a fragment input, which reads 0",
