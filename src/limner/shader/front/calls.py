@@ -26,6 +26,7 @@ from limner.shader.types import UINT, Base, Numeric, Struct, Type
 
 Types = tuple[Type, ...]
 
+TRYING = "each overload that is tried"
 _FORMS_SHOWN = 4
 
 
@@ -92,6 +93,7 @@ def call(context: Context, name: Token, arguments: Sequence[Argument], undisturb
         for overload in context.scopes.overloads(name.text)
         if overload is not context.caller or overload.types not in builtins
     }
+    context.emit.spend(len(overloads), TRYING)
     types = given
     if given not in overloads and given not in builtins:
         types = _nearest(context, name, given, dict.fromkeys([*overloads, *builtins]))
@@ -188,18 +190,17 @@ def _call_builtin(context: Context, name: Token, signature: Signature, arguments
     if name.text == "mix" and isinstance(values[2].type, Numeric) and values[2].type.base is Base.BOOL:
         return emit.apply(Op.SELECT, result, values[::-1])
     if name.text == "modf":
-        return _split(emit, values[0], _output(name, arguments[1]))
+        emit.write(_output(name, arguments[1]), emit.apply(Op.BUILTIN, result, values[:1], "trunc"))
+        return emit.use(fraction(emit, values[0]))
     return emit.apply(Op.BUILTIN, result, values, name.text)
 
 
-def _split(emit: Emitter, x: Value, whole: Place) -> Instruction:
-    """`modf`. `x - trunc(x)` would lose the sign of a zero, and could be fused with a product that gives `x`."""
+def fraction(emit: Emitter, x: Value) -> Value:
+    """`modf`'s. `x - trunc(x)` would lose the sign of a zero, and could be fused with a product that gives `x`."""
 
     def builtin(name: str, operand: Value) -> Value:
         return emit.apply(Op.BUILTIN, function_signatures(name)[operand.type,].result, (operand,), name)
 
-    integer = builtin("trunc", x)
-    emit.write(whole, integer)
-    size = builtin("floatBitsToUint", emit.combine(Op.SUB, builtin("abs", x), builtin("abs", integer)))
+    size = builtin("floatBitsToUint", emit.combine(Op.SUB, builtin("abs", x), builtin("abs", builtin("trunc", x))))
     sign = emit.combine(Op.AND, builtin("floatBitsToUint", x), Constant(UINT, (1 << 31,)))
-    return emit.use(builtin("uintBitsToFloat", emit.combine(Op.OR, size, sign)))
+    return builtin("uintBitsToFloat", emit.combine(Op.OR, size, sign))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from limner.errors import ShaderError
+from limner.errors import Position, ShaderError
 from limner.shader.builder import Builder, Step, binary_type, split_path
 from limner.shader.front.dialect import numeric
 from limner.shader.front.fold import Constant, fold
@@ -57,11 +57,16 @@ class Emitter(Builder):
     def use(self, value: Value) -> Instruction:
         return self.emit(Op.CONST, value.type, (), value.values) if isinstance(value, Constant) else value
 
+    def spend(self, count: int, on: str | None = None, position: Position | None = None) -> None:
+        """Count operations. So does other work that could grow faster than the text, which `on` names."""
+        self._operations += count
+        if self._operations > MAX_OPERATIONS:
+            message = f"the shader has more than {MAX_OPERATIONS:,} operations{f', counting {on}' if on else ''}"
+            raise ShaderError(message, position or self.position)
+
     def apply(self, op: Op, type: Type, operands: Sequence[Value], attr: Any = None) -> Value:
         """An operation with no side effect: a constant if its operands all are."""
-        self._operations += type.size
-        if self._operations > MAX_OPERATIONS:
-            raise ShaderError(f"the shader has more than {MAX_OPERATIONS:,} operations", self.position)
+        self.spend(type.size)
         constants = [operand for operand in operands if isinstance(operand, Constant)]
         if len(constants) == len(operands):
             return Constant(type, fold(op, type, constants, attr))

@@ -44,6 +44,7 @@ void run() {
     NEAR(float2(s, c * c), float2(0.5, 0.75));
     float part = modf(-2.25 * u, whole), mantissa = frexp(12 * u, exponent);
     CHECK(part == -0.25 && whole == -2 && mantissa == 0.75 && exponent == 4);
+    CHECK(asuint(modf(-2 * u, whole)) == 0x80000000);
 
     CHECK(asuint(u) == 0x3F800000 && asint(-2 * u) == -0x40000000 && asfloat(0x40400000u * one) == 3);
     CHECK(asuint(-one) == 0xFFFFFFFF && asfloat(u) == 1);

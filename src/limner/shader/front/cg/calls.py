@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 
 from limner.errors import ShaderError
 from limner.shader.front import syntax
-from limner.shader.front.calls import Argument, call_user, no_fit, writable
+from limner.shader.front.calls import TRYING, Argument, call_user, no_fit, writable
 from limner.shader.front.cg import conversions
 from limner.shader.front.cg.effects import Effects, effects_of
-from limner.shader.front.cg.functions import CgFunctions, CgOverload
+from limner.shader.front.cg.functions import CgFunctions, CgOverload, without
 from limner.shader.front.cg.intrinsics import INTRINSICS, UNSUPPORTED_INTRINSICS
 from limner.shader.front.cg.site import Site
 from limner.shader.front.cg.textures import LOOKUPS
 from limner.shader.front.cg.types import TYPES, spell, unsupported
-from limner.shader.front.emitter import Place, Value
+from limner.shader.front.emitter import Emitter, Place, Value
 from limner.shader.front.fold import Constant
 from limner.shader.front.lexer import Token
 from limner.shader.front.reach import Reach
@@ -84,7 +84,7 @@ class Calls:
         others = [each for each in overloads if each is not context.caller]
         if is_intrinsic or (context.caller and any(each.types == context.caller.types for each in others)):
             overloads = others
-        cost, best = _best(overloads, arguments)
+        cost, best = _best(emit, overloads, arguments)
         site = Site(context, name, arguments)
         if name.text in LOOKUPS and (best is None or cost >= conversions.RESHAPING):
             return LOOKUPS[name.text](site)
@@ -109,7 +109,7 @@ class Calls:
             raise next(iter(faults), ShaderError(f"{spell(value.type)} has no method {name}", name.position))
         if not isinstance(source, Place) or source.lock or source.variable.storage is Storage.UNIFORM:
             arguments[0] = Argument(self.context.emit.temporary(value.type, value), value, position)
-        best = _best(overloads, arguments)[1]
+        best = _best(self.context.emit, overloads, arguments)[1]
         if best is None:
             raise self._no_fit(name, overloads, arguments)
         return self._call(name, best, arguments, undisturbed)
@@ -122,7 +122,7 @@ class Calls:
                 *(self._default(overload, at) for at in range(len(arguments), len(overload.types))),
             ]
             bound = tuple([(at, each) for at in overload.objects() if (each := _global(arguments[at].source))])
-            arguments = [each for at, each in enumerate(arguments) if at not in dict(bound)]
+            arguments = without(arguments, bound)
             overload = overload.given(bound)
         emit.position = name.position
         passed, outputs = [], []
@@ -157,6 +157,7 @@ class Calls:
         called = [self._overloads[each.attr] for each in instructions(block) if each.op is Op.CALL]
         found, seen = effects_of(block), set(called)
         while called and Effects.WRITES not in found:
+            self.context.emit.spend(1, "each function that a condition's operands reach")
             overload = called.pop()
             is_too_deep = overload not in self.reach.lowered and len(self._lowering) >= _MAX_LOWERING_DEPTH
             if overload.definition is None or overload in self._lowering or is_too_deep:
@@ -175,10 +176,11 @@ def _global(source: Value | Place) -> Place | Constant | None:
     return source if isinstance(source, Constant) or (is_whole and isinstance(source, Place)) else None
 
 
-def _best(overloads: Sequence[Overload], arguments: Sequence[Argument]) -> tuple[int, Overload | None]:
+def _best(emit: Emitter, overloads: Sequence[Overload], arguments: Sequence[Argument]) -> tuple[int, Overload | None]:
     """The overload that needs the mildest conversions, with their cost. Of equals, the latest."""
     best: tuple[int, Overload | None] = 0, None
     for overload in overloads:
+        emit.spend(1 + len(overload.types), f"{TRYING}, and its parameters")
         missing = len(overload.types) - len(arguments)
         if missing < 0 or (missing and not (isinstance(overload, CgOverload) and all(overload.defaults[-missing:]))):
             continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -62,11 +63,16 @@ class CgScopes(Scopes):
         for scope in self._stack[:0:-1]:
             if name in scope:
                 return _settled(scope[name].meaning)
-        for symbol in reversed(self.history.get(name, ())):
-            if symbol.order <= self.horizon:
-                return _settled(symbol.meaning)
+        if symbol := self.latest(name):
+            return _settled(symbol.meaning)
         chunk = self._chunks.globals.get(name)
         return chunk.meaning if chunk else None
+
+    def latest(self, name: str) -> Symbol | None:
+        """The last global of that name up to the horizon."""
+        symbols = self.history.get(name, ())
+        count = bisect.bisect_right(symbols, self.horizon, key=lambda each: each.order)
+        return symbols[count - 1] if count else None
 
     def visible(self) -> list[str]:
         return [*self.history, *(name for scope in self._stack for name in scope)]

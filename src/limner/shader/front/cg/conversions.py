@@ -108,6 +108,7 @@ def _spread(emit: Emitter, scalar: Value, target: Type) -> Value:
         value = rebase(emit, scalar, target.base)
         return joined(emit, target, [value] * (target.size if target.columns > 1 else 1))
     assert isinstance(target, Array | Struct)
+    emit.spend(target.size)
     kinds = components(target)
     each = {base: emit.cast(scalar, base) for base in dict.fromkeys(kinds) if isinstance(base, Base)}
     if isinstance(scalar, Constant):

@@ -63,6 +63,7 @@ class CgDeclarations(Declarations):
         fields = []
         for node in name.members or ():
             base = self.base_type(node.type)
+            self.context.emit.spend(len(node.declarators), "each member of a struct", name.token.position)
             for declarator in node.declarators:
                 token = declarator.name
                 if token.text in members:
@@ -217,8 +218,7 @@ class CgDeclarations(Declarations):
     def _retyped(self, token: Token, earlier: Place | Constant, type: Type) -> Place:
         """The library's variable, which the user has declared again with more or fewer components."""
         emit, source = self.context.emit, earlier.type
-        symbols = self.context.scopes.history.get(token.text, [])
-        where = next((each.position for each in symbols[::-1] if each.order <= self.context.scopes.horizon), None)
+        where = symbol.position if (symbol := self.context.scopes.latest(token.text)) else None
         if (where and not is_library(where.source)) or not shape_of(source) or not shape_of(type):
             message = f"{token} is already declared as {spell(source)}{f', at {where}' * bool(where)}"
             raise ShaderError(message, token.position, "remove one of the two")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from limner.errors import ShaderError
 from limner.shader.front import access, syntax
+from limner.shader.front.calls import TRYING
 from limner.shader.front.cg.declarations import CgDeclarations, words_of
 from limner.shader.front.cg.namespaces import SEPARATOR
 from limner.shader.front.cg.preprocessor import is_library
@@ -19,7 +20,14 @@ from limner.shader.ir import Function, Storage, Variable
 from limner.shader.types import VOID, Struct, Type
 
 Bound = tuple[tuple[int, Place | Constant], ...]  # Parameters, by number, that stand for a global.
+_Item = TypeVar("_Item")
 _MAX_COPIES = 256
+
+
+def without(items: Sequence[_Item], bound: Bound) -> list[_Item]:
+    """The parameters or arguments that are not bound."""
+    places = dict(bound)
+    return [each for at, each in enumerate(items) if at not in places]
 
 
 def direction_of(parameter: syntax.Declaration) -> str:
@@ -56,7 +64,7 @@ class CgOverload(Overload):
             if len(self._copies) == _MAX_COPIES:
                 message = f"{self.node.name} is called with more than {_MAX_COPIES} sets of textures and states"
                 raise ShaderError(message, self.node.name.position)
-            kept = [each for at, each in enumerate(self.parameters) if at not in dict(bound)]
+            kept = without(self.parameters, bound)
             copy = self._copies[bound] = CgOverload(self.node, self.function.result, kept, self.order)
             copy.is_method, copy.original = self.is_method, self
             copy.definition = self.definition and self.definition._replace(parameters=kept)
@@ -87,10 +95,14 @@ class CgFunctions:
             nodes: Sequence[tuple[int, syntax.FunctionDeclaration]] = () if owner else self.nodes.get(name, ())
             if owner in self.declarations.methods:
                 order, struct = self.declarations.methods[owner]
+                self.context.emit.spend(
+                    len(struct.methods) // 16, "each method that is searched", struct.token.position
+                )
                 nodes = [(order, node) for node in struct.methods if node.name.text == name]
                 nodes = [*nodes, *self.nodes.get(f"{owner}{SEPARATOR}{name}", ())] if nodes else ()
             family = Family([], [])
             for order, node in nodes:
+                self.context.emit.spend(len(family.overloads), TRYING, node.name.position)
                 try:
                     with self.context.elsewhere(order, [], {}):
                         overload = self._head(node, order, owner)
@@ -129,6 +141,7 @@ class CgFunctions:
             if overload.is_method:
                 context.this = places[0]
                 assert isinstance(context.this.type, Struct)
+                context.emit.spend(len(context.this.type.members), "what each method sees", function.position)
                 for _, declarator in context.fields[context.this.type]:
                     member = access.field(context, context.this, declarator.name)
                     assert isinstance(member, Place)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from limner.errors import ShaderError
+from limner.shader.front.calls import fraction
 from limner.shader.front.cg import operators
 from limner.shader.front.cg.conversions import convert, joined, rows_of
 from limner.shader.front.cg.site import NOTHING, Site
@@ -220,7 +221,7 @@ INTRINSICS: dict[str, tuple[int, Callable[[Site], Value]]] = {
     "all": (1, _any_or_all),
     "clip": (1, _clip),
     "sincos": (3, _sincos),
-    "modf": (2, partial(_split, _same("trunc"), lambda x: x - x.call("trunc"))),
+    "modf": (2, partial(_split, _same("trunc"), lambda x: Term(x.emit, fraction(x.emit, x.value)))),
     "frexp": (2, partial(_split, _exponent, _mantissa)),
     "lit": (3, _lit),
     "dst": (2, _dst),

@@ -12,7 +12,7 @@ from limner.shader.front.cg.types import TYPES, unsupported
 from limner.shader.front.cursor import undeclared
 from limner.shader.front.dialect import ASSIGNMENTS, STATEMENT_WORDS
 from limner.shader.front.lexer import NAME, Token
-from limner.shader.front.limits import MAX_NESTING
+from limner.shader.front.limits import MAX_INHERITED, MAX_NESTING
 from limner.shader.front.rules import Rules
 from limner.shader.front.syntax import Statement
 
@@ -38,6 +38,7 @@ class CgParser(CgExpressionParser):
     def __init__(self, tokens: list[Token], rules: Rules) -> None:
         super().__init__(tokens, rules)
         self._structs: dict[str, syntax.TypeName] = {}
+        self._inherited = 0
         self._namespaces: dict[tuple[str, ...], set[str]] = {}  # The names in each so far.
         self._path: tuple[str, ...] = ()
 
@@ -143,6 +144,9 @@ class CgParser(CgExpressionParser):
             else:
                 methods.append(node)
         self.depth -= 2
+        self._inherited += len(base.members or ()) + len(base.methods)
+        if self._inherited > MAX_INHERITED:
+            raise ShaderError(f"with {name}, structs inherit more than {MAX_INHERITED:,} members", name.position)
         own = {each.name.text for each in methods}
         methods += [each for each in base.methods if each.name.text not in own]
         self._structs[name.text] = syntax.TypeName(name, None, members, methods, statics)
