@@ -194,6 +194,13 @@ SCRIPTS = {
         const {elements} = document.forms.f; elements[3].add(new Option("one", 1)); elements.r[1].click(); t.value = 2;
         log.push(elements.r.value, elements.t.value, elements[3].value); t.form.reset();
         [log, elements.r.value, t.value, document.forms.length]""",
+    "classes made from the named constructors": """class Sprite extends Image { own = 1; get more() { return 2 } }
+        class Noise extends Audio { get more() { return 3 } } const list = document.querySelector("select");
+        list.options.add(new Option("x"));
+        [new Sprite(4).width, new Sprite().more, new Noise().more, list.options.length]""",
+    "the order of a context's methods": """const names = [];
+        for (const name in document.createElement("canvas").getContext("webgl2")) names.push(name);
+        names.filter((name) => /^create[BS]/.test(name))""",
     "a dialog": """a.innerHTML = "<dialog id=d>x</dialog>"; log.push(d.offsetWidth); d.showModal();
         log.push(d.open, d.offsetWidth > 0); d.close("ok");
         next(d, "close").then(() => [log, d.open, d.returnValue])""",
@@ -256,7 +263,10 @@ def test_scripts_run_in_chromiums_order(tab, write):
         assert game.evaluate("log") == page.evaluate("log")
 
 
-WRITING = {
+PAGES = {
+    "ids and classes with no doctype": """<p id=Ab class="x Cd"><script>
+        var log = ["#aB", ".cD", "#a"].map((each) => document.querySelectorAll(each).length)</script>""",
+    "a script after the end": "<title></title></html><script>var log = [document.body.tagName]</script>",
     "elements are there at once": """<script>document.write("<canvas id=c wid"); document.write("th=7></canvas><p>a");
         var log = [c.width, document.body.tagName]; document.write("<script>log.push(typeof d)</scr");
         document.write("ipt><div id=d></div><style>"); document.write("p {display: none}</style>")</script>
@@ -269,9 +279,9 @@ WRITING = {
 }
 
 
-@pytest.mark.parametrize("name", WRITING)
-def test_writing_to_the_document(tab, write, name):
-    folder = write({"index.html": WRITING[name]})
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_parsed_and_written_to_as_in_chromium(tab, write, name):
+    folder = write({"index.html": PAGES[name]})
     with Container(folder) as game, tab(folder) as page:
         assert game.evaluate("log.toSorted()") == page.evaluate("log.toSorted()") != []
 

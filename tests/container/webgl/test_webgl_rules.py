@@ -90,6 +90,17 @@ def test_shaders_are_refused_as_in_a_browser(rules, body, words, in_webgl_2):
     assert rules(script, 2)[0] == in_webgl_2
 
 
+@pytest.mark.parametrize(("last", "fits"), [(14, True), (15, False)])
+def test_varyings_must_fit_as_appendix_a_packs_them(rules, last, fits):
+    # Of 30 rows, the first four arrays leave 14 in each column. The area and the lengths allow 15.
+    names = ["a[16]", "b[16]", "c[16]", "d[16]", f"e[{last}]"]
+    head = f"precision highp float; varying float {', '.join(names)}; void main()"
+    script = f"""const made = link("{head} {{ gl_Position = vec4(0); }}",
+        "{head} {{ gl_FragColor = vec4(a[0], b[0], c[0], d[0] + e[0]); }}");
+      return [gl.getProgramParameter(made, gl.LINK_STATUS), gl.getProgramInfoLog(made).includes("do not fit")]"""
+    assert rules(script) == [fits, not fits]
+
+
 def test_counted_loops_and_their_indices_compile(rules):
     script = """paint("sum()", `uniform vec4 u[8]; const int N = 4; vec4 sum() { vec4 s = vec4(0);
         for (int i = N - 1; i >= 0; i -= 1) { if (s.x > 9.0) break; for (float f = 0.0; f < 2.0;

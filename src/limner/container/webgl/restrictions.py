@@ -67,12 +67,13 @@ def _rectangles(whole: Type, count: int = 1) -> Iterator[tuple[int, int]]:
 
 
 def _check_packing(what: str, variables: Iterable[Variable], rows: int) -> None:
-    """Refuses what no packing could fit."""
-    by_width = [0] * 5
-    for variable in variables:
-        for width, height in _rectangles(variable.type):
-            by_width[width] += height
-            area = sum(width * height for width, height in enumerate(by_width))
-            if max(height, by_width[4] + by_width[3] + by_width[2] / 2, area / 4) > rows:
-                message = f"with '{variable.name}' the {what} do not fit in {rows} vectors"
-                raise ShaderError(message, variable.position, "use fewer, or make arrays shorter")
+    """By appendix A of GLSL ES 1.00: widest and then longest first, each where it leaves the least room."""
+    parts = [(*shape, variable) for variable in variables for shape in _rectangles(variable.type)]
+    free = [rows] * 4  # Of each column.
+    for width, height, variable in sorted(parts, key=lambda part: part[:2], reverse=True):
+        starts = [x for x in range(0, 5 - width, width) if min(free[x : x + width]) >= height]
+        if not starts:
+            message = f"with '{variable.name}' the {what} do not fit in {rows} vectors"
+            raise ShaderError(message, variable.position, "use fewer, or make arrays shorter")
+        start = min(starts, key=free.__getitem__)
+        free[start : start + width] = [each - height for each in free[start : start + width]]

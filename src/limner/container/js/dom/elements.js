@@ -122,7 +122,7 @@ exports.HTMLButtonElement = class extends Control {};
 exports.HTMLOptionElement = class extends Control {};
 exports.HTMLSelectElement = class extends Control {
   get options() {
-    return this.getElementsByTagName("option");
+    return Object.defineProperty(this.getElementsByTagName("option"), "add", { value: (option) => this.add(option) });
   }
 
   get selectedIndex() {

@@ -26,7 +26,7 @@ function startBody() {
 function take(token) {
   const [kind, value, attributes] = token;
   if (kind !== "text" && /^(html|head|body)$/.test(value)) {
-    if (kind === "open" && value === "body") startBody();
+    if (value === "body" || (value === "html" && kind === "close")) startBody();
     const element = value === "html" ? document.documentElement : document[value];
     for (const [name, text] of attributes ?? []) element.setAttribute(name, text);
     return null;

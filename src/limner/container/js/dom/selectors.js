@@ -56,8 +56,14 @@ function pseudo(name, argument) {
 
 function simple([, sign, word, attribute, operator, double, single, bare, anyCase]) {
   const name = (word ?? attribute)?.replace(/\\(.)/g, "$1");
-  if (sign === "#") return [(element) => element._attributes.get("id") === name, ID];
-  if (sign === ".") return [(element) => element._attributes.has("class") && element.classList.contains(name), CLASS];
+  if (sign) {
+    // With no doctype, letter case does not count in ids and classes.
+    const lower = name.toLowerCase();
+    const isName = (text) =>
+      text === name || (tree.document.compatMode === "BackCompat" && text?.toLowerCase() === lower);
+    if (sign === "#") return [(element) => isName(element._attributes.get("id")), ID];
+    return [(element) => element._attributes.has("class") && element.classList.values().some(isName), CLASS];
+  }
   if (word) return [(element) => element._isTag(name), TYPE];
   if (!attribute) return [() => true, 0];
   const fold = (text) => (anyCase ? text.toLowerCase() : text);

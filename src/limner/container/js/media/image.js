@@ -118,7 +118,7 @@ for (const side of ["width", "height"]) {
 }
 
 function Image(width = undefined, height = undefined) {
-  const image = new HTMLImageElement();
+  const image = Reflect.construct(HTMLImageElement, [], new.target);
   if (width !== undefined) image.width = width;
   if (height !== undefined) image.height = height;
   return image;

@@ -18,7 +18,7 @@ class HTMLAudioElement extends HTMLMediaElement {
 }
 
 function Audio(src = undefined) {
-  const audio = new HTMLAudioElement();
+  const audio = Reflect.construct(HTMLAudioElement, [], new.target);
   audio.preload = "auto";
   if (src !== undefined) audio.src = src;
   return audio;

@@ -80,7 +80,9 @@ function contextClass(name, version, constants) {
   Object.setPrototypeOf(prototype, Object.prototype);
   defineConstants(Class, constants);
   defineConstants(prototype, constants);
-  Object.assign(prototype, methods(bodies, version, stateOf));
+  // In the order of their names, as in browsers: games that shorten the names depend on which of two comes last.
+  const all = methods(bodies, version, stateOf);
+  for (const key of Object.keys(all).sort()) prototype[key] = all[key];
   for (const [key, getter] of Object.entries(GETTERS)) {
     const get = function () {
       return getter(stateOf(this));
