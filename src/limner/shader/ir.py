@@ -213,6 +213,9 @@ class Module:
     def entry(self) -> Function:
         return self.functions[-1]
 
+    def builtin(self, which: Builtin) -> Variable | None:
+        return next((each for each in self.variables if each.builtin is which), None)
+
 
 def regions(node: Node) -> tuple[Block, ...]:
     """The blocks directly inside a node."""

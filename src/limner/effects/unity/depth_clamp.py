@@ -22,7 +22,7 @@ def with_clamped_depth(vertex: Module, fragment: Module) -> tuple[Module, Module
 
 def _flattened(vertex: Module) -> Module:
     """A copy that puts every vertex midway between the planes, and passes its true z and w on."""
-    position = _builtin(vertex, Builtin.POSITION)
+    position = vertex.builtin(Builtin.POSITION)
     if position is None:
         return vertex
     copy, carrier = Rewriter(vertex).run(), Variable(_CARRIER, VEC2, Storage.OUTPUT)
@@ -36,7 +36,7 @@ def _flattened(vertex: Module) -> Module:
 
 def _writing_depth(fragment: Module) -> Module:
     """A copy that sees the clamped depth as its pixel's, and writes that unless it writes one of its own."""
-    pixel, written = _builtin(fragment, Builtin.FRAG_COORD), _builtin(fragment, Builtin.FRAG_DEPTH)
+    pixel, written = fragment.builtin(Builtin.FRAG_COORD), fragment.builtin(Builtin.FRAG_DEPTH)
     seen = {pixel: replace(pixel, name="lm_pixel", storage=Storage.GLOBAL, builtin=None)} if pixel else {}
     carrier, offset = Variable(_CARRIER, VEC2, Storage.INPUT), Variable(OFFSET, VEC2, Storage.UNIFORM)
     result = written or Variable(Builtin.FRAG_DEPTH, FLOAT, Storage.OUTPUT, builtin=Builtin.FRAG_DEPTH)
@@ -60,7 +60,3 @@ def _depth(b: Builder, carrier: Variable, offset: Variable) -> Instruction:
     scales = b.construct(VEC2, b.builtin("max", FLOAT, *slopes), b.const(FLOAT, _STEP))
     depth = b.binary(Op.ADD, depth, b.builtin("dot", FLOAT, scales, b.load(offset)))
     return b.builtin("clamp", FLOAT, depth, b.const(FLOAT, 0.0), b.const(FLOAT, 1.0))
-
-
-def _builtin(module: Module, which: Builtin) -> Variable | None:
-    return next((each for each in module.variables if each.builtin is which), None)

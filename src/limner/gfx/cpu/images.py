@@ -17,6 +17,7 @@ from limner.gfx.descriptors import Color, Filter, Rect, SamplerInfo, Surface, Te
 from limner.gfx.formats import Encoding, Format
 from limner.jit import workers
 from limner.jit.memory import address_of, allocate
+from limner.math import srgb
 from limner.shader.types import Dimension
 
 Words = NDArray[np.uint32]
@@ -65,7 +66,7 @@ def color_words(color: Color, format: Format) -> list[int]:
     if is_packed(format):
         channels = [min(max(0.0, channel), 1.0) for channel in channels]
         if format.encoding is Encoding.SRGB:
-            channels[:3] = [1.055 * c ** (1 / 2.4) - 0.055 if c > 0.0031308 else 12.92 * c for c in channels[:3]]
+            channels[:3] = srgb.encode(channels[:3]).tolist()
         channels = [round(255 * channel) for channel in channels]
     with np.errstate(over="ignore"):
         return to_words(np.array(channels).astype(format.dtype), format).tolist()  # type: ignore[no-any-return]

@@ -35,7 +35,7 @@ class Linked:
             stages.append(watchdog.watch(module))
         self.watched = any(stage.prelude for stage in stages)
         self._state = state
-        self._sizes_points = any(variable.builtin is Builtin.POINT_SIZE for variable in program.vertex.variables)
+        self._sizes_points = program.vertex.builtin(Builtin.POINT_SIZE) is not None
         self.name: int = gl.glCreateProgram()
         shared = {variable: f"varying{number}" for number, pair in enumerate(program.varyings) for variable in pair}
         for variable, location in attribute_locations(program):

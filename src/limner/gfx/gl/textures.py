@@ -16,6 +16,7 @@ from limner.gfx.formats import Encoding, Format
 from limner.gfx.gl import enums
 from limner.gfx.gl.context import gl, take_error
 from limner.gfx.gl.state import State
+from limner.math import srgb
 from limner.shader.types import Base, Dimension
 
 ALL_CHANNELS = (True, True, True, True)
@@ -164,8 +165,7 @@ class Textures:
             )
             values = np.array((*color[:3], color[3] if format.channels == 4 else 1), np.float64)
             if format.encoding is Encoding.SRGB:  # Whether a clear encodes depends on the version of OpenGL.
-                light = values[:3].clip(0, 1)
-                values[:3] = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+                values[:3] = srgb.encode(values[:3].clip(0, 1))
             self._state.enable(gl.GL_FRAMEBUFFER_SRGB, format.encoding is not Encoding.SRGB)
             call(gl.GL_COLOR, target, values.astype(dtype))
             self._state.enable(gl.GL_FRAMEBUFFER_SRGB, True)

@@ -114,7 +114,7 @@ def declare(module: Module, name: str, type: Type, storage: Storage) -> Variable
 
 
 def builtin_input(module: Module, builtin: Builtin, type: Type) -> Variable:
-    found = next((each for each in module.variables if each.builtin is builtin), None)
+    found = module.builtin(builtin)
     if found is None:
         found = Variable(builtin, type, Storage.INPUT, builtin=builtin)
         module.variables.append(found)

@@ -52,8 +52,8 @@ def keeps_vertices(module: Module, position: str, matrices: Mapping[str, tuple[S
         run.call(module.entry, [])
     except (_Unsure, RecursionError):
         return False
-    outputs = [each for each in module.variables if each.builtin is Builtin.POSITION]
-    return [run.memory.get(each) for each in outputs] == [_point(Space.CLIP)]
+    output = module.builtin(Builtin.POSITION)
+    return output is not None and run.memory.get(output) == _point(Space.CLIP)
 
 
 def _point(space: Space) -> _Value:
