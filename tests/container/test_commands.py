@@ -94,6 +94,12 @@ def test_a_build_that_is_missing_is_named():
     assert "build/web: there is no such file" in limner("render build/web -o a.png --touch").output
 
 
+def test_a_folder_whose_page_is_one_packed_script_is_a_game():
+    script = "b=document.createElement('can'+'vas');document.write('<p>');document.body.append(b);b.width=5"
+    Path("game/index.html").write_text(f'<script>eval("{script}")</script>')
+    assert "(5x150)" in limner("render game -o a.png --time 0.1").output
+
+
 def test_a_folder_of_shaders_with_a_page_about_them_is_still_a_sheet():
     Path("game/index.html").write_text("<h1>Shaders</h1>")
     Path("game/red.frag").write_text("void main() { gl_FragColor = vec4(1, 0, 0, 1); }")

@@ -182,8 +182,11 @@ SCRIPTS = {
         "matrix(1)", "scale()", "scaleX( )"].map((text) => attempt(() => rounded(new DOMMatrix(text).toFloat64Array())))
         """,
     "listed methods": """const listed = (object) => { const names = []; for (const name in object) names.push(name);
-          return ["fillRect", "beginPath", "drawImage", "createBuffer", "resume"].filter((n) => names.includes(n)) };
-        [document.createElement("canvas").getContext("2d"), new AudioContext()].map(listed)""",
+          return ["fillRect", "beginPath", "drawImage", "createBuffer", "resume", "getChannelData", "start", "connect",
+            "setValueAtTime", "setTimeout", "fetch", "Image"].filter((name) => names.includes(name)) };
+        const audio = new AudioContext(), tone = audio.createOscillator();
+        [document.createElement("canvas").getContext("2d"), audio, tone, tone.detune, audio.createBuffer(1, 1, 8000),
+         window].map(listed)""",
     "tables": """const t = document.createElement("table"); t.innerHTML = "<td>a<td>b<tfoot><tr><th>f<thead><tr><td>h";
         t.insertRow(1).insertCell().append("n"); t.insertRow(); t.rows[2].insertCell(0); t.rows[2].deleteCell(-1);
         const empty = document.createElement("table"); empty.insertRow(); empty.insertRow(0).id = 1; empty.deleteRow(1);
@@ -200,7 +203,11 @@ SCRIPTS = {
         [new Sprite(4).width, new Sprite().more, new Noise().more, list.options.length]""",
     "the order of a context's methods": """const names = [];
         for (const name in document.createElement("canvas").getContext("webgl2")) names.push(name);
-        names.filter((name) => /^create[BS]/.test(name))""",
+        for (const name in document.createElement("canvas").getContext("2d")) names.push(name);
+        names.filter((name) => /^(create[BS].*|font|fill)$/.test(name))""",
+    "a popover": """a.innerHTML = "<p popover id=p>x</p>"; p.classList = ["k"]; log.push(p.offsetWidth);
+        p.showPopover(); [log, p.offsetWidth > 0, p.togglePopover(), p.offsetWidth, p.className]""",
+    "an event source with no server": """next(new EventSource("no.txt"), "error").then((e) => e.target.readyState)""",
     "a dialog": """a.innerHTML = "<dialog id=d>x</dialog>"; log.push(d.offsetWidth); d.showModal();
         log.push(d.open, d.offsetWidth > 0); d.close("ok");
         next(d, "close").then(() => [log, d.open, d.returnValue])""",

@@ -15,7 +15,7 @@ from limner.resources.game_names import INDEXES, PAGES, SCRIPTS, SUFFIXES, WECHA
 from limner.resources.json_file import parse_json
 
 PAGE_SIZE, PHONE_SIZE = (800, 600), (375, 667)
-_PLAYABLE = re.compile(rb"<canvas|<script[^>]*\s(src|type=.?module)|getContext", re.IGNORECASE)
+_PLAYABLE = re.compile(rb"<canvas|<script[^>]*\s(src|type=.?module)|getContext|\beval\(", re.IGNORECASE)
 
 
 class Game(NamedTuple):
@@ -43,7 +43,7 @@ def wechat_config(files: Files) -> dict[str, Any]:
 
 
 def holds_game(folder: Path) -> bool:
-    """A folder of shaders may hold a page about them, but that has no canvas or script of its own."""
+    """A folder of shaders may hold a page about them, but that has no canvas, and no script file or packed script."""
     files = Folder(folder)
     try:
         pages = (files.read(name).replace(b"\0", b"") for name in INDEXES if files.is_file(name))

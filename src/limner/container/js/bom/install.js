@@ -19,7 +19,7 @@ const COMMON = {
   "net/blob": "Blob File FileReader",
   "net/body": "Headers FormData",
   "net/fetch": "fetch Request Response",
-  "net/socket": "WebSocket",
+  "net/socket": "WebSocket EventSource",
   "net/stream": "ReadableStream",
   "net/url": "URL webkitURL URLSearchParams",
   "net/xhr": "XMLHttpRequest",

@@ -14,6 +14,7 @@ const NEVER_MADE = ["Attr", "ShadowRoot", "SVGImageElement", "SVGSVGElement"];
 // Few of these ever come, but strict code cannot assign to a handler that is not there.
 const OWN_EVENTS = `beforeunload devicemotion deviceorientation gamepadconnected gamepaddisconnected hashchange offline
   online pagehide pageshow popstate storage unload`.split(/\s+/);
+const WITHOUT_EFFECT = "focus blur open close print stop moveTo moveBy resizeTo scroll scrollTo scrollBy".split(" ");
 const LAZY = {
   "bom/device": "screen visualViewport matchMedia",
   "bom/location": "history",
@@ -34,9 +35,10 @@ const LAZY = {
   "dom/script": "HTMLScriptElement",
   "dom/svg": "SVGElement SVGGeometryElement",
   "dom/tables": "HTMLTableElement HTMLTableSectionElement HTMLTableRowElement HTMLTableCellElement",
-  "dom/ui_events": "UIEvent MouseEvent PointerEvent WheelEvent KeyboardEvent TouchEvent Touch FocusEvent InputEvent",
+  "dom/ui_events": `UIEvent MouseEvent PointerEvent WheelEvent KeyboardEvent TouchEvent Touch FocusEvent InputEvent
+    DeviceMotionEvent DeviceOrientationEvent`,
 };
-for (const [module, names] of Object.entries(LAZY)) exposeLazily(module, names.split(" "));
+for (const [module, names] of Object.entries(LAZY)) exposeLazily(module, names.split(/\s+/));
 
 class Window extends events.EventTarget {}
 Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(namedElements, events.EventTarget.prototype));
@@ -56,16 +58,14 @@ expose({
   opener: null,
   frameElement: null,
   name: "",
+  status: "",
+  length: 0,
+  closed: false,
   devicePixelRatio: settings.pixelRatio,
   ...Object.fromEntries(
     ["scrollX", "scrollY", "pageXOffset", "pageYOffset", "screenX", "screenY"].map((name) => [name, 0]),
   ),
-  ...Object.fromEntries(
-    ["focus", "blur", "open", "close", "print", "stop", "scroll", "scrollTo", "scrollBy"].map((name) => [
-      name,
-      nothing,
-    ]),
-  ),
+  ...Object.fromEntries(WITHOUT_EFFECT.map((name) => [name, nothing])),
   alert: say("alert"),
   confirm: say("confirm", false),
   prompt: say("prompt", null),

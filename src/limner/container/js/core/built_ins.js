@@ -1,13 +1,13 @@
 exports.ERRORS = { Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 
-// Adds the members of `parts` to a class. As in a browser the public ones, and its own, are listed by `for ... in`,
-// which games use to shorten their names.
+// Adds the members of `parts` to a class. As in a browser, `for ... in` lists the public ones and its own, properties
+// before methods. Games use that to shorten their names.
 exports.include = (Class, ...parts) => {
-  for (const part of [Class, ...parts]) {
-    for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(part.prototype))) {
-      if (name === "constructor") continue;
-      Object.defineProperty(Class.prototype, name, { ...member, enumerable: !name.startsWith("_") });
-    }
+  const all = [Class, ...parts].flatMap((part) => Object.entries(Object.getOwnPropertyDescriptors(part.prototype)));
+  for (const [name, member] of all.sort(([, a], [, b]) => ("value" in a) - ("value" in b))) {
+    if (name === "constructor") continue;
+    delete Class.prototype[name];
+    Object.defineProperty(Class.prototype, name, { ...member, enumerable: !name.startsWith("_") });
   }
 };
 

@@ -25,10 +25,9 @@ function remembered(key, make) {
 }
 
 function declarationsOf(element) {
-  const isDialog = element._tag === "dialog";
-  const all = [
-    ["display", element.hidden || (isDialog && !element.open) ? "none" : (DISPLAYS.get(element._tag) ?? "inline")],
-  ];
+  const isDialog = element._tag === "dialog" || element.hasAttribute("popover");
+  const isClosed = isDialog && !element.open && !element._isPoppedUp;
+  const all = [["display", element.hidden || isClosed ? "none" : (DISPLAYS.get(element._tag) ?? "inline")]];
   if (isDialog) all.push(["position", "absolute"]);
   if (element._tag in MARGINS) all.push(["margin", MARGINS[element._tag]]);
   if (element._tag === "center") all.push(["text-align", "center"]);

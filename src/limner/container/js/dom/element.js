@@ -58,6 +58,10 @@ class Element extends ParentNode {
     return (this._views.classList ??= new DOMTokenList(this));
   }
 
+  set classList(names) {
+    this.className = names;
+  }
+
   get dataset() {
     return (this._views.dataset ??= dataset(this));
   }
@@ -276,6 +280,19 @@ class HTMLElement extends Element {
 
   blur() {
     if (tree.document?.activeElement === this) tree.document._focus(null);
+  }
+
+  showPopover() {
+    this.togglePopover(true);
+  }
+
+  hidePopover() {
+    this.togglePopover(false);
+  }
+
+  togglePopover(wanted = !this._isPoppedUp) {
+    tree.version++;
+    return (this._isPoppedUp = Boolean(wanted));
   }
 
   // Its content is never drawn, so it need only be somewhere to put nodes.

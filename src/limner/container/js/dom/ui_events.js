@@ -55,6 +55,8 @@ kind("ProgressEvent", Event, { lengthComputable: false, loaded: 0, total: 0 });
 kind("MessageEvent", Event, { data: null, origin: "", source: null, ports: [] });
 kind("ErrorEvent", Event, { message: "", filename: "", lineno: 0, colno: 0, error: undefined });
 kind("PromiseRejectionEvent", Event, { promise: undefined, reason: undefined });
+kind("DeviceMotionEvent", Event, { acceleration: null, accelerationIncludingGravity: null, rotationRate: null });
+kind("DeviceOrientationEvent", Event, { alpha: null, beta: null, gamma: null, absolute: false });
 kind("CloseEvent", Event, { code: 0, reason: "", wasClean: false });
 kind("CustomEvent", Event, { detail: null }).prototype.initCustomEvent = function (type, bubbles, cancelable, detail) {
   Object.assign(this, { type, bubbles, cancelable, detail });

@@ -1,30 +1,41 @@
-// There are no WebSockets. One fails as it would with no server, which games are written to survive.
+// There are no lasting connections. One fails as it would with no server, which games are written to survive.
 const { warn } = require("core/host");
 const { queueTask } = require("core/loop");
 const { EventTarget, defineHandlers, fire } = require("dom/events");
 const { CloseEvent } = require("dom/ui_events");
 
-const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
+class Refused extends EventTarget {
+  readyState = 0;
 
-class WebSocket extends EventTarget {
-  readyState = STATES.CONNECTING;
-
-  constructor(url) {
+  constructor(url, kind, afterwards) {
     super();
     this.url = String(url);
-    warn(`refused a WebSocket to ${this.url}: the container has none`);
+    warn(`refused ${kind} to ${this.url}: the container has none`);
     queueTask(() => {
-      this.readyState = STATES.CLOSED;
+      this.readyState = new.target.CLOSED;
       fire(this, "error");
-      fire(this, "close", { code: 1006 }, CloseEvent);
+      afterwards?.(this);
     });
   }
 
-  send() {}
-
   close() {}
 }
-Object.assign(WebSocket, STATES);
-defineHandlers(WebSocket, ["open", "message", "error", "close"]);
+defineHandlers(Refused, ["open", "message", "error", "close"]);
 
-module.exports = { WebSocket };
+class WebSocket extends Refused {
+  constructor(url) {
+    super(url, "a WebSocket", (socket) => fire(socket, "close", { code: 1006 }, CloseEvent));
+  }
+
+  send() {}
+}
+Object.assign(WebSocket, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 });
+
+class EventSource extends Refused {
+  constructor(url) {
+    super(url, "an EventSource");
+  }
+}
+Object.assign(EventSource, { CONNECTING: 0, OPEN: 1, CLOSED: 2 });
+
+module.exports = { WebSocket, EventSource };

@@ -1,5 +1,6 @@
 // AudioBuffer. One that was decoded leaves its samples in Python until the game asks for them.
 
+const { include } = require("core/built_ins");
 const { DOMException } = require("core/exception");
 const { call } = require("core/host");
 
@@ -47,5 +48,7 @@ class AudioBuffer {
     return { clip, samples: this._channels.slice(0, 2), rate: this.sampleRate };
   }
 }
+
+include(AudioBuffer);
 
 module.exports = { AudioBuffer };

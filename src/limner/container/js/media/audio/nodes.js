@@ -1,5 +1,6 @@
 // The nodes between a source and the speakers. Each may change a sound's volume and pan; none changes its samples.
 
+const { include } = require("core/built_ins");
 const { DOMException } = require("core/exception");
 const { warn } = require("core/host");
 const { EventTarget } = require("dom/events");
@@ -188,6 +189,8 @@ const KINDS = {
   WaveShaper: passing("WaveShaperNode", {}, { curve: null, oversample: "none" }),
   MediaElementSource: passing("MediaElementAudioSourceNode"),
 };
+
+include(AudioNode);
 
 module.exports = { KINDS, AudioNode, AudioListener, AudioWorkletNode };
 for (const [kind, Class] of Object.entries(KINDS)) module.exports[`${kind}Node`] = Class;

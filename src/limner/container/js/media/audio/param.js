@@ -1,5 +1,7 @@
 // AudioParam: a value, and the changes that are scheduled for it.
 
+const { include } = require("core/built_ins");
+
 const MOST = 3.4028234663852886e38;
 
 function check(time, ...values) {
@@ -98,5 +100,7 @@ class AudioParam {
     return this.cancelScheduledValues(time)._add({ time: +time, value, ramp });
   }
 }
+
+include(AudioParam);
 
 module.exports = { AudioParam };

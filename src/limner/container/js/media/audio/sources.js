@@ -1,5 +1,6 @@
 // The nodes that make sound. Each is a voice while it plays, whose volume and pan are set once a frame.
 
+const { include } = require("core/built_ins");
 const { DOMException } = require("core/exception");
 const { call } = require("core/host");
 const { queueTask } = require("core/loop");
@@ -174,5 +175,7 @@ class OscillatorNode extends AudioScheduledSourceNode {
 }
 
 class PeriodicWave {}
+
+[AudioScheduledSourceNode, AudioBufferSourceNode, OscillatorNode].forEach((each) => include(each));
 
 module.exports = { AudioBufferSourceNode, OscillatorNode, PeriodicWave };
