@@ -92,7 +92,7 @@ FAULTS = [
     effect(body="ALPHA_TEST(o); // <missing-include>"),
     effect(body="o.x *= 2; // <implicit-conversion>"),
     effect("in vec2 uv; // <redeclared>"),
-    effect("in float depth; // <stage-mismatch>", "o.x = depth;"),
+    effect("in float depth; // <stage-mismatch>", "float unused = depth;"),
     effect("in float unread;"),
     effect("float unused() { return nothing; }\nlayout(set = 2, binding = 12) uniform sampler2D cc_spriteTexture;"),
     effect(body="o.x = round(o.x); // <webgl1-feature>"),

@@ -11,10 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from limner.effects.inputs import Supplied, engine_uniform, usual_attribute
-from limner.errors import Position, ShaderError, Source, did_you_mean
+from limner.errors import Position, ShaderError, Source
 from limner.resources import BaseTexture, RenderTexture
 from limner.shader.ir import Builtin, Module, Storage
-from limner.shader.matching import interface
+from limner.shader.matching import interface, unsupplied
 from limner.shader.program import Program, SamplerSlot, Uniform
 from limner.shader.reflection import leaves
 from limner.shader.types import Dimension
@@ -88,15 +88,14 @@ class Variant:
 
 def _check_stages(vertex: Module, fragment: Module, program: Program) -> None:
     """Linking lets these pass, but they would give a wrong picture and no word of why."""
-    if not any(each.builtin is Builtin.POSITION for each in program.vertex.variables):
+    if program.vertex.builtin(Builtin.POSITION) is None:
         raise ShaderError("the vertex shader never writes gl_Position", vertex.entry.position)
     sent = [each.name for each in interface(vertex, Storage.OUTPUT)]
     read = {each.position for each in program.fragment.variables}
     for each in interface(fragment, Storage.INPUT):
         place = each.position
         if each.name not in sent and place and place in read and not place.source.name.startswith(BUILTIN_CHUNK):
-            message = f"the fragment shader reads '{each.name}', which the vertex shader does not declare"
-            raise ShaderError(message, place, did_you_mean(each.name, sent) or "declare and write it there")
+            raise unsupplied(each, sent)
 
 
 class Shaders(ABC):

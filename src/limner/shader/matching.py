@@ -41,14 +41,15 @@ def check_declarations(vertex: Module, fragment: Module) -> None:
     _check_attributes(vertex)
 
 
+def unsupplied(varying: Variable, sent: Collection[str]) -> ShaderError:
+    message = f"the fragment shader reads '{varying.name}', which the vertex shader does not declare"
+    return ShaderError(message, varying.position, did_you_mean(varying.name, sent) or "declare and write it there")
+
+
 def check_supplied(varying: Variable, sent: Collection[str], fragment: Module) -> None:
     """The vertex stage must declare an input that the fragment stage names, even in code that never runs."""
     if varying in fragment.mentioned and varying.name not in sent:
-        raise ShaderError(
-            f"the fragment shader reads '{varying.name}', which the vertex shader does not declare",
-            varying.position,
-            did_you_mean(varying.name, sent) or "declare it in the vertex shader, and write it there",
-        )
+        raise unsupplied(varying, sent)
 
 
 def _check_varyings(vertex: Module, fragment: Module) -> None:
