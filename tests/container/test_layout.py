@@ -52,6 +52,7 @@ LAYOUTS = {
         "div { width: 400px; aspect-ratio: 2 / 1 } canvas { height: 100% }",
         "<div><canvas></canvas></div>",
     ),
+    "bare numbers": ("canvas { width: 200; margin-left: 7 }", "<canvas></canvas>"),
     "hidden": ("div { display: none }", "<div><canvas></canvas></div>"),
 }
 MEASURE = """{ const c = document.querySelector("canvas"), r = c.getBoundingClientRect();

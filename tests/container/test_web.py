@@ -273,6 +273,17 @@ def test_scripts_run_in_chromiums_order(tab, write):
 PAGES = {
     "ids and classes with no doctype": """<p id=Ab class="x Cd"><script>
         var log = ["#aB", ".cD", "#a"].map((each) => document.querySelectorAll(each).length)</script>""",
+    "the body with no doctype": """<style>* { margin: 0 }</style><canvas></canvas><script>
+        var log = [document.body.offsetHeight, document.documentElement.offsetHeight]</script>""",
+    "bare numbers with no doctype": """<canvas id=c style="height: 50"></canvas><script>
+        c.style.width = 70; var log = [c.offsetWidth, c.offsetHeight]</script>""",
+    "who hears of loading": """<script>var log = []</script><body onpageshow="log.push('shown')">
+        <style onload="log.push('style')"></style><svg onload="log.push('svg')"></svg>
+        <script>document.body.onload = () => log.push("body", onload === document.body.onload)</script>""",
+    "relative fonts": """<body style="font: bold 20px/2 a"><canvas id=c style="font-size: 150%"></canvas><script>
+        var log = [c, document.createElement("canvas")].flatMap((canvas) => ["2em", "50%"].map((size) =>
+          Object.assign(canvas.getContext("2d"), {font: `${size} serif`}).font));
+        log.push(Object.assign(c.getContext("2d"), {font: "5vw serif"}).font)</script>""",
     "a script after the end": "<title></title></html><script>var log = [document.body.tagName]</script>",
     "elements are there at once": """<script>document.write("<canvas id=c wid"); document.write("th=7></canvas><p>a");
         var log = [c.width, document.body.tagName]; document.write("<script>log.push(typeof d)</scr");

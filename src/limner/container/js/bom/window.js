@@ -3,7 +3,7 @@ const { expose, exposeLazily } = require("core/globals");
 const { settings } = require("core/host");
 const loop = require("core/loop");
 const { document, namedElements } = require("dom/document");
-const { EVENTS } = require("dom/element");
+const { EVENTS, WINDOW_EVENTS } = require("dom/element");
 const events = require("dom/events");
 const { hidden } = require("dom/node");
 const registry = require("dom/registry");
@@ -11,9 +11,6 @@ const registry = require("dom/registry");
 const IDLE_TIME = 10;
 // Libraries test values against these with `instanceof`.
 const NEVER_MADE = ["Attr", "ShadowRoot", "SVGImageElement", "SVGSVGElement"];
-// Few of these ever come, but strict code cannot assign to a handler that is not there.
-const OWN_EVENTS = `beforeunload devicemotion deviceorientation gamepadconnected gamepaddisconnected hashchange offline
-  online pagehide pageshow popstate storage unload`.split(/\s+/);
 const WITHOUT_EFFECT = "focus blur open close print stop moveTo moveBy resizeTo scroll scrollTo scrollBy".split(" ");
 const LAZY = {
   "bom/device": "screen visualViewport matchMedia",
@@ -97,7 +94,7 @@ for (const name of [...Object.keys(LIVE), "event"]) {
     },
   });
 }
-events.defineHandlers(globalThis, [...EVENTS, ...OWN_EVENTS]);
+events.defineHandlers(globalThis, [...EVENTS, ...WINDOW_EVENTS]);
 require("dom/screen").onResize(() => events.fire(globalThis, "resize"));
 require("bom/input").onInput((event) =>
   require(event.type.startsWith("key") ? "bom/keys" : "bom/pointers").receive(event),

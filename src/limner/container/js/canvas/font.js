@@ -1,7 +1,7 @@
-// The CSS `font` shorthand and lengths.
+// The CSS `font` shorthand.
 
-const PIXELS = { px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, q: 96 / 101.6, rem: 16 };
-const EMS = { em: 1, "%": 0.01, ex: 0.5, ch: 0.5 };
+const { fontLength } = require("css/lengths");
+
 const SIZES = { "xx-small": 9, "x-small": 10, small: 13, medium: 16, large: 18, "x-large": 24, "xx-large": 32 };
 const WEIGHTS = { normal: 400, bold: 700, bolder: 700, lighter: 100 };
 const SHORTHAND = new RegExp(
@@ -14,18 +14,12 @@ const DEFAULT_SIZE = 10;
 const MAX_SIZE = 10000;
 const REMEMBERED = 1024;
 
-/** In pixels, or NaN. */
-function parseLength(text, em) {
-  const [, number, unit] = /^([+-]?[\d.]+(?:e[+-]?\d+)?)([a-z]+|%)?$/.exec(text.trim().toLowerCase()) ?? [];
-  return +number === 0 ? 0 : number * (PIXELS[unit] ?? EMS[unit] * em);
-}
-
 const parseWeight = (word) => WEIGHTS[word] ?? +word;
 
-function parse(text) {
+function parse(text, em) {
   const [, before, length, list] = SHORTHAND.exec(text.trim()) ?? [];
   if (!list) return null;
-  const size = Math.min(SIZES[length.toLowerCase()] ?? parseLength(length, DEFAULT_SIZE), MAX_SIZE);
+  const size = Math.min(SIZES[length.toLowerCase()] ?? fontLength(length, em), MAX_SIZE);
   const matches = [...list.matchAll(FAMILY)];
   if (!(size >= 0) || matches.map((match) => match[0]).join("") !== list || list.endsWith(",")) return null;
   const families = matches.map((match) => match[1] ?? match[2] ?? match[3].trim().replace(/\s+/g, " "));
@@ -45,18 +39,22 @@ function parse(text) {
     names.join(", "),
   ];
   const key = `${italic} ${weight} ${names}`;
-  return { size, weight, italic, smallCaps, families, key, text: parts.filter(Boolean).join(" ") };
+  const isRelative = /\d(e[mx]|ch|%|[dsl]?v)/i.test(length);
+  return { size, isRelative, weight, italic, smallCaps, families, key, text: parts.filter(Boolean).join(" ") };
 }
 
 const known = new Map();
 
-/** Null if it is no font. `key` names all but the size. */
-function parseFont(text) {
+/** Null if it is no font. `key` names all but the size. A relative size follows the canvas's, if it is in a page. */
+function parseFont(text, canvas = null) {
   if (!known.has(text)) {
     if (known.size >= REMEMBERED) known.clear();
-    known.set(text, parse(text));
+    known.set(text, parse(text, DEFAULT_SIZE));
   }
-  return known.get(text);
+  const font = known.get(text);
+  if (!font?.isRelative) return font;
+  const given = canvas?._inPage && require("css/cascade").computed(canvas)["font-size"];
+  return parse(text, given ? Number.parseFloat(given) : DEFAULT_SIZE);
 }
 
-module.exports = { parseFont, parseLength, parseWeight };
+module.exports = { parseFont, parseWeight };

@@ -2,7 +2,8 @@
 
 const { Color, parseColor } = require("./color");
 const { NO_FILTER, parseFilter } = require("./filter");
-const { parseFont, parseLength } = require("./font");
+const { fontLength } = require("css/lengths");
+const { parseFont } = require("./font");
 const { DOMMatrix, affineOf } = require("./matrix");
 const { IDENTITY, multiply } = require("./raster/affine");
 const { MODES } = require("./raster/blend");
@@ -18,7 +19,7 @@ const oneOf =
 const color = (value) => parseColor(String(value));
 const style = (value) => (value instanceof CanvasGradient || value instanceof CanvasPattern ? value : color(value));
 const length = (value) =>
-  /\d[a-z]+$/i.test(value) && Number.isFinite(parseLength(String(value), 1)) ? String(value).toLowerCase() : null;
+  /\d[a-z]+$/i.test(value) && Number.isFinite(fontLength(String(value), 1)) ? String(value).toLowerCase() : null;
 
 // Each attribute's default, and what a value becomes. Null means that the assignment is ignored.
 const ATTRIBUTES = Object.entries({
@@ -38,7 +39,7 @@ const ATTRIBUTES = Object.entries({
   shadowOffsetX: [0, number(() => true)],
   shadowOffsetY: [0, number(() => true)],
   filter: [NO_FILTER, (value) => parseFilter(String(value))],
-  font: [parseFont("10px sans-serif"), (value) => parseFont(String(value))],
+  font: [parseFont("10px sans-serif"), (value, context) => parseFont(String(value), context.canvas)],
   textAlign: ["start", oneOf("start", "end", "left", "right", "center")],
   textBaseline: ["alphabetic", oneOf("top", "hanging", "middle", "alphabetic", "ideographic", "bottom")],
   direction: ["ltr", (value) => oneOf("ltr", "rtl")(value === "inherit" ? "ltr" : value)],
@@ -132,7 +133,7 @@ for (const [name, [, accept]] of ATTRIBUTES) {
       return value instanceof Color ? String(value) : (value.text ?? value);
     },
     set(given) {
-      const value = accept(given);
+      const value = accept(given, this);
       if (value !== null && value !== this._state[name]) this._set(name, value);
     },
   });

@@ -1,6 +1,6 @@
 // A context's methods for text.
 
-const { parseLength } = require("./font");
+const { fontLength } = require("css/lengths");
 const { Path } = require("./path");
 const { IDENTITY, invert, isUpright, multiply } = require("./raster/affine");
 const { Group, fillShape } = require("./raster/shapes");
@@ -21,8 +21,8 @@ function layOut(text, state) {
     } = state,
     typeface = typefaceOf(font),
     rtl = state.direction === "rtl";
-  const letter = state.letterSpacing === "0px" ? 0 : parseLength(state.letterSpacing, size);
-  const word = state.wordSpacing === "0px" ? 0 : parseLength(state.wordSpacing, size);
+  const letter = state.letterSpacing === "0px" ? 0 : fontLength(state.letterSpacing, size);
+  const word = state.wordSpacing === "0px" ? 0 : fontLength(state.wordSpacing, size);
   const options =
     (rtl && RIGHT_TO_LEFT) |
     (letter && SPACED) |

@@ -1,4 +1,5 @@
 // An element's style, from the browser's defaults, the sheets and its own.
+const { FONT_SIZE, fontLength } = require("css/lengths");
 const { expand, isValid, propertyName } = require("css/style");
 const { tree } = require("dom/node");
 
@@ -54,10 +55,12 @@ function cascade(element) {
       style[longhand] = each === "inherit" ? parent[longhand] : each;
     }
   }
+  const em = Number.parseFloat(parent["font-size"] ?? FONT_SIZE);
+  style["font-size"] = `${fontLength(style["font-size"] ?? "", em) || em}px`;
   return style;
 }
 
-// Values as they were written, by their longhands' names.
+// Values by their longhands' names. All but the font's size are as they were written.
 const computed = (element) => remembered(element, () => cascade(element));
 
 module.exports = { computed, remembered };

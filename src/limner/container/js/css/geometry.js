@@ -2,15 +2,15 @@
 const { settings } = require("core/host");
 const { computed } = require("css/cascade");
 const { boxes } = require("css/layout");
-const { length, FONT_SIZE } = require("css/lengths");
+const { length } = require("css/lengths");
 const { split, view } = require("css/style");
+const { isQuirky } = require("dom/node");
 
 const DEFAULTS = {
   position: "static",
   visibility: "visible",
   opacity: "1",
   transform: "none",
-  "font-size": `${FONT_SIZE}px`,
 };
 
 class DOMRect {
@@ -80,7 +80,7 @@ function measure(element, kind) {
       height: size[1],
     };
   }
-  const standsForWindow = element.ownerDocument.compatMode === "BackCompat" ? "body" : "html";
+  const standsForWindow = isQuirky() ? "body" : "html";
   if (element._tag === standsForWindow) return { left: 0, top: 0, width: settings.width, height: settings.height };
   return { ...border, width: size[0] - border.left - border.right, height: size[1] - border.top - border.bottom };
 }

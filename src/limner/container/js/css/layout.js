@@ -4,7 +4,7 @@ const { settings } = require("core/host");
 const { computed, remembered } = require("css/cascade");
 const { length, FONT_SIZE } = require("css/lengths");
 const { SIDES, split } = require("css/style");
-const { tree } = require("dom/node");
+const { isQuirky, tree } = require("dom/node");
 
 const [X, Y] = [0, 1];
 const SIZES = ["width", "height"];
@@ -16,7 +16,6 @@ const [LINE, DESCENT] = [18, 4]; // Of a browser's default font. A box in a line
 const SHARES = { center: 0.5, "space-around": 0.5, "space-evenly": 0.5, end: 1, "flex-end": 1, right: 1 };
 
 const isOutOfFlow = (style) => style.position === "absolute" || style.position === "fixed";
-const isQuirky = () => tree.document.compatMode === "BackCompat";
 const across = (sides, axis) => sides[STARTS[axis]] + sides[ENDS[axis]];
 const outer = (box, axis) => box.size[axis] + across(box.margin, axis);
 
@@ -68,6 +67,9 @@ function lay(element, room, given = [null, null]) {
   const used = natural ?? layContent(box, content, room);
   for (const axis of [X, Y])
     box.size[axis] = (content[axis] ?? limited(box, axis, room, used[axis])) + across(box.inset, axis);
+  // With no doctype, the body fills the window at least.
+  if (isQuirky() && content[Y] === null && /^(html|body)$/.test(element._tag) && !isOutOfFlow(box.style))
+    box.size[Y] = Math.max(box.size[Y], (room[Y] ?? 0) - across(box.margin, Y));
   return box;
 }
 

@@ -7,11 +7,20 @@ const FUNCTIONS = { calc: (value) => value, "": (value) => value, min: Math.min,
 FUNCTIONS.clamp = (least, value, most) => Math.max(least, Math.min(value, most));
 FUNCTIONS.env = (name, fallback) => fallback || 0;
 
-function unit(name, whole) {
+const PIXELS = { px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, q: 96 / 101.6, rem: FONT_SIZE };
+const EMS = { em: 1, ex: 0.5, ch: 0.5 };
+const NUMBER = /^([-+]?[\d.]+(?:e[-+]?\d+)?)([a-z%]*)$/;
+
+function unit(name, whole, em) {
   const [vw, vh] = [settings.width / 100, settings.height / 100];
-  const units = { "": 1, px: 1, em: FONT_SIZE, rem: FONT_SIZE, pt: 4 / 3, in: 96, cm: 96 / 2.54, mm: 96 / 25.4 };
   const relative = { "%": (whole ?? NaN) / 100, vw, vh, vmin: Math.min(vw, vh), vmax: Math.max(vw, vh) };
-  return units[name] ?? relative[name.replace(/^[dsl]v/, "v")] ?? NaN;
+  return PIXELS[name] ?? relative[name.replace(/^[dsl]v/, "v")] ?? EMS[name] * em;
+}
+
+// In pixels, or NaN. It is one number with its unit, and a percentage is of the font's size.
+function fontLength(text, em) {
+  const [, number, name = ""] = NUMBER.exec(text.trim().toLowerCase()) ?? [];
+  return +number === 0 ? 0 : number * unit(name, em, em);
 }
 
 function sum(text, whole) {
@@ -27,8 +36,8 @@ function sum(text, whole) {
 }
 
 function term(text, whole) {
-  const [, number, name] = /^([-+]?[\d.]+(?:e[-+]?\d+)?)([a-z%]*)$/.exec(text) ?? [];
-  if (number) return number * unit(name, whole);
+  const [, number, name] = NUMBER.exec(text) ?? [];
+  if (number) return number * (name ? unit(name, whole, FONT_SIZE) : 1);
   const [, call, inner] = /^([a-z]*)\((.*)\)$/s.exec(text) ?? [];
   return FUNCTIONS[call]?.(...split(inner, /,/).map((each) => sum(each, whole))) ?? NaN;
 }
@@ -69,4 +78,4 @@ function matchesMedia(query) {
   return !query.trim() || split(query.toLowerCase(), /,/).some(one);
 }
 
-module.exports = { length, matchesMedia, FONT_SIZE };
+module.exports = { length, fontLength, matchesMedia, FONT_SIZE };

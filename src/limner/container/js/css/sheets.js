@@ -65,6 +65,8 @@ class HTMLStyleElement extends HTMLElement {
       this.#linked = sheet ? call("core.read", this.href) : "";
       tree.version++;
       queueTask(() => fire(this, this.#linked === null ? "error" : "load"));
+    } else if (this._tag === "style") {
+      queueTask(() => fire(this, "load"));
     }
     this._childrenChanged();
   }

@@ -1,6 +1,8 @@
 // `element.style`, and the shorthands that layout needs spelt out.
+const { isQuirky } = require("dom/node");
+
 const SIDES = ["top", "right", "bottom", "left"];
-// A browser ignores a bare number here, and games do assign them.
+// A page with a doctype ignores a bare number here, and games do assign them.
 const LENGTHS = /^((min-|max-)?(width|height)|top|right|bottom|left|(margin|padding)-\w+)$/;
 
 const dashed = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -21,7 +23,7 @@ function split(text, separator) {
 }
 
 function isValid(name, value) {
-  return !(LENGTHS.test(name) && (Number(value) || /^(NaN|undefined|null|-?Infinity)/.test(value)));
+  return !(LENGTHS.test(name) && ((Number(value) && !isQuirky()) || /^(NaN|undefined|null|-?Infinity)/.test(value)));
 }
 
 // `declarations` maps a property to its value, which may end in "!important". Later ones win.
@@ -56,6 +58,7 @@ function expand(name, value) {
     ];
   }
   if (name === "background") return [["background-color", value]];
+  if (name === "font") return [["font-size", words.find((word) => /^[\d.]+[a-z%]/.test(word))?.split("/")[0]]];
   if (name === "flex")
     return [
       ["flex-grow", value === "auto" ? "1" : words[0]],

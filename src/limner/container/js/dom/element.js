@@ -14,6 +14,9 @@ const EVENTS = `abort animationend auxclick blur cancel change click close conte
   dragleave dragover dragstart drop error focus input keydown keypress keyup load mousedown mouseenter mouseleave
   mousemove mouseout mouseover mouseup mousewheel pointercancel pointerdown pointerenter pointerleave pointermove
   pointerout pointerover pointerup reset resize scroll selectstart submit transitionend wheel`.split(/\s+/);
+// The window's own. Few of them ever come, but strict code cannot assign to a handler that is not there.
+const WINDOW_EVENTS = `beforeunload devicemotion deviceorientation gamepadconnected gamepaddisconnected hashchange
+  message offline online pagehide pageshow popstate storage unload`.split(/\s+/);
 // Engines tell a phone by whether these exist.
 if (settings.touch) EVENTS.push("touchstart", "touchmove", "touchend", "touchcancel");
 
@@ -201,9 +204,8 @@ class Element extends ParentNode {
   }
 
   _setHandler(name, source) {
-    const owner = this._tag === "body" && /^on(load|resize|error|blur|focus)$/.test(name) ? globalThis : this;
     const compile = () => evaluate(call("core.handler", settings.base, source));
-    owner[name] = source === null ? null : guard(compile);
+    this[name] = source === null ? null : guard(compile);
   }
 
   _declarations() {
@@ -303,4 +305,4 @@ class HTMLElement extends Element {
 reflect(HTMLElement, { title: "string", lang: "string", dir: "string", hidden: "boolean", tabIndex: "number" });
 defineHandlers(HTMLElement, EVENTS);
 
-module.exports = { Element, HTMLElement, reflect, HTML, SVG, EVENTS };
+module.exports = { Element, HTMLElement, reflect, HTML, SVG, EVENTS, WINDOW_EVENTS };

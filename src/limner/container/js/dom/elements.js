@@ -1,5 +1,5 @@
 // Elements that are never drawn, but whose properties games read and write.
-const { HTMLElement, reflect } = require("dom/element");
+const { HTMLElement, WINDOW_EVENTS, reflect } = require("dom/element");
 const { queueTask } = require("core/loop");
 const { fire } = require("dom/events");
 const { DocumentFragment, NodeList } = require("dom/node");
@@ -10,6 +10,17 @@ for (const name of ["Body", "Div", "Head", "Html", "IFrame", "Label", "Meta", "P
 reflect(exports.HTMLMetaElement, { name: "string", content: "string" });
 reflect(exports.HTMLSourceElement, { src: "url", type: "string" });
 reflect(exports.HTMLIFrameElement, { src: "url" });
+
+// These handlers of the body's are the window's.
+for (const type of ["blur", "error", "focus", "load", "resize", "scroll", ...WINDOW_EVENTS]) {
+  Object.defineProperty(exports.HTMLBodyElement.prototype, `on${type}`, {
+    configurable: true,
+    get: () => globalThis[`on${type}`],
+    set(handler) {
+      globalThis[`on${type}`] = handler;
+    },
+  });
+}
 
 exports.HTMLTemplateElement = class extends HTMLElement {
   _contents = new DocumentFragment(); // What stands in for its children in markup and in copies.

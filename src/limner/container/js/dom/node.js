@@ -7,6 +7,8 @@ const [ELEMENT, TEXT, COMMENT, DOCUMENT, FRAGMENT] = [1, 3, 8, 9, 11];
 // `version` counts the changes that could move something, and styles and layout are kept until it does.
 const tree = { version: 0, document: null, observer: null };
 
+const isQuirky = () => tree.document?.compatMode === "BackCompat"; // The page has no doctype.
+
 class NodeList extends Array {
   static [Symbol.species] = Array;
 
@@ -349,6 +351,7 @@ module.exports = {
   NodeList,
   HTMLCollection: NodeList,
   tree,
+  isQuirky,
   changed,
   gather,
   hidden,

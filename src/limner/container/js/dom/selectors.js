@@ -1,6 +1,6 @@
 // CSS selectors, compiled to tests of an element.
 const { DOMException } = require("core/exception");
-const { tree } = require("dom/node");
+const { isQuirky, tree } = require("dom/node");
 
 const NAME = String.raw`(?:[-\w\u0080-\uffff]|\\.)+`;
 const VALUE = String.raw`"([^"]*)"|'([^']*)'|([^\]\s]+)`;
@@ -59,8 +59,7 @@ function simple([, sign, word, attribute, operator, double, single, bare, anyCas
   if (sign) {
     // With no doctype, letter case does not count in ids and classes.
     const lower = name.toLowerCase();
-    const isName = (text) =>
-      text === name || (tree.document.compatMode === "BackCompat" && text?.toLowerCase() === lower);
+    const isName = (text) => text === name || (isQuirky() && text?.toLowerCase() === lower);
     if (sign === "#") return [(element) => isName(element._attributes.get("id")), ID];
     return [(element) => element._attributes.has("class") && element.classList.values().some(isName), CLASS];
   }

@@ -1,6 +1,7 @@
 // SVG elements. None is drawn, but games measure their shapes, to move along them or to collide with them.
+const { queueTask } = require("core/loop");
 const { Element, EVENTS, HTMLElement } = require("dom/element");
-const { defineHandlers } = require("dom/events");
+const { defineHandlers, fire } = require("dom/events");
 
 const FINENESS = 100; // Of the segments that stand for curves, against those that a canvas draws.
 
@@ -16,7 +17,11 @@ const OUTLINES = {
   rect: (n) => `M${n("x")} ${n("y")}h${n("width")}v${n("height")}h${-n("width")}Z`,
 };
 
-class SVGElement extends Element {}
+class SVGElement extends Element {
+  _connected() {
+    if (this._tag === "svg") queueTask(() => fire(this, "load"));
+  }
+}
 for (const name of ["focus", "blur"]) SVGElement.prototype[name] = HTMLElement.prototype[name];
 defineHandlers(SVGElement, EVENTS);
 
