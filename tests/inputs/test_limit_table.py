@@ -63,6 +63,7 @@ def in_code():
         "texel offsets": [offset + 1, offset],
         "sets of": constants("shader.front.cg.functions:", "_MAX_COPIES"),
         "namespaces": constants("shader.front.cg.parser:", "_MAX_NAMESPACE_NESTING"),
+        "members and methods": constants(FRONT, "MAX_INHERITED"),
         "characters and nesting of a `CC": constants("effects.cocos.yaml_tree:", "MAX_LENGTH MAX_DEPTH"),
         "YAML values": constants("effects.cocos.yaml_tree:", "MAX_VALUES"),
         "techniques": constants("effects.cocos.reader:", "MAX_TECHNIQUES MAX_PASSES"),

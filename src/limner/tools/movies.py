@@ -94,9 +94,9 @@ def _write_video(
     try:
         with av.open(file, "w", format="mp4") as container:
             stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "17"})
-            stream.width, stream.height, stream.pix_fmt = width + width % 2, height + height % 2, "yuv420p"
-            codec = stream.codec_context  # Left unsaid, a player would guess the colours from the size.
-            codec.colorspace = codec.color_primaries = _BT709
+            codec = stream.codec_context
+            codec.width, codec.height, codec.pix_fmt = width + width % 2, height + height % 2, "yuv420p"
+            codec.colorspace = codec.color_primaries = _BT709  # Left unsaid, a player would guess from the size.
             codec.color_trc, codec.color_range = _SRGB_CURVE, _TV_RANGE
             for index, picture in enumerate(pictures):
                 frame = av.VideoFrame.from_ndarray(np.pad(over_black(picture), padding, "edge"), "rgb24")

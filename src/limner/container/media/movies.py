@@ -71,7 +71,7 @@ def sound_info(data: bytes) -> tuple[float, int, int]:
         if not container.streams.audio or not container.streams.audio[0].codec_context:
             raise ValueError("it holds no sound")
         stream = container.streams.audio[0]
-        return _duration(container, stream), stream.rate, stream.channels
+        return _duration(container, stream), stream.codec_context.rate, stream.codec_context.channels
 
 
 def sound_samples(data: bytes, rate: int, channels: int, most: int) -> NDArray[np.float32]:
