@@ -46,6 +46,24 @@ def test_workers_end_with_the_command_and_leave_only_whole_frames(tmp_path):
             image.verify()
 
 
+def test_dask_is_silent_until_its_loop_has_stopped():
+    """A send that an interrupt cut short may be logged in the last moment of the cluster."""
+    script = """
+import logging
+from distributed.deploy.cluster import Cluster
+from limner.cli import main
+close = Cluster._close
+async def late(self):
+    print("closing")
+    logging.getLogger("distributed.batched").info("Batched Comm Closed")
+    await close(self)
+Cluster._close = late
+main("render noise.frag --size=16 --frames=2 -o out/%d.png --jobs=2".split())
+"""
+    status, out, errors = python("-c", script)
+    assert (status, "closing" in out, errors) == (0, True, "")
+
+
 def test_a_worker_that_is_still_importing_ignores_ctrl_c():
     Path("pickle.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\nraise SystemExit(7)")
     script = "import sys; from limner.tools.parallel import Process; sys.path.insert(0, '.')\n"

@@ -127,6 +127,7 @@ def _local(distributed: Any, workers: int) -> Iterator[Any]:
     """Its workers are threads, each with its job's process. Whoever can talk to it can run code, so it has a key."""
     extra("cryptography", "dask")
     import dask
+    from distributed.utils import silence_logging_cmgr
 
     no_pages: dict[str, Any] = {"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}
     try:
@@ -137,6 +138,7 @@ def _local(distributed: Any, workers: int) -> Iterator[Any]:
     with (
         scratch as folder,
         dask.config.set(no_pages | {"distributed.worker.profile.enabled": False, "temporary-directory": folder}),
+        silence_logging_cmgr(logging.CRITICAL),  # The cluster's own silence ends before its event loop does.
         distributed.LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
