@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo gallery reference test lint bench
+.PHONY: demo gallery reference test test-oldest lint bench
 
 demo: .venv/installed
 	$(BIN)/python examples/demo.py demo.png
@@ -14,6 +14,13 @@ reference: .venv/installed
 
 test: .venv/installed node_modules/.package-lock.json
 	$(BIN)/python -m pytest -n auto
+
+# With each dependency at the oldest release that pyproject.toml allows.
+test-oldest: node_modules/.package-lock.json
+	$(PYTHON) -m venv --clear .venv-oldest
+	grep -oE '"[^" ]+>=[^"]+"' pyproject.toml | sed -E 's/"|\[.*\]//g; s/>=/==/' > .venv-oldest/pins
+	.venv-oldest/bin/python -m pip install --quiet --constraint .venv-oldest/pins -e ".[dev]"
+	.venv-oldest/bin/python -m pytest -n auto
 
 lint: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -43,7 +43,7 @@ _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     "WEBP": {"lossless": True, "exact": True},
 }
 # Pillow scales these PNG samples to 8 bits, but not the colour that tRNS names.
-_KEY_SCALES = {"L;2": 85.0, "L;4": 17.0, "RGB;16B": 1 / 256}
+_KEY_SCALES = {"1": 255.0, "L;2": 85.0, "L;4": 17.0, "RGB;16B": 1 / 256}
 
 
 def read_picture(path: PathLike) -> Picture:
@@ -106,7 +106,7 @@ def decode_image(image: Image) -> NDArray[Any]:
         grey = np.asarray(image).clip(0, 65535).astype(np.uint16)
         return grey if key is None else np.dstack([grey, (grey != key) * np.uint16(65535)])
     if key is not None and scale is not None:
-        samples = [int(value * scale) for value in np.ravel(key)]
+        samples = [min(int(value * scale), 255) for value in np.ravel(key)]
         image.info["transparency"] = tuple(samples) if len(samples) > 1 else samples[0]
     return np.asarray(image.convert("RGBA"))
 
