@@ -12,7 +12,6 @@ from limner.shader.ir import Module, Storage, Variable
 from limner.shader.matching import interface
 from limner.shader.types import Array, Numeric, Sampler, Struct, Type, components
 
-MAX_STRUCT_NESTING = 4
 MAX_SAMPLERS = 16
 MAX_BLOCKS = 12
 
@@ -23,9 +22,6 @@ def check_stage(module: Module, webgl: int) -> None:
         raise ShaderError("GLSL ES 3.00 needs WebGL 2", module.entry.position, fix)
     if webgl == 1:
         check_appendix(module)
-    for variable in module.variables:
-        if _nesting(variable.type) > MAX_STRUCT_NESTING:
-            raise ShaderError(f"structs can nest {MAX_STRUCT_NESTING} deep at most", variable.position)
 
 
 def check_program(vertex: Module, fragment: Module) -> None:
@@ -48,12 +44,6 @@ def _check_blocks(module: Module) -> None:
             if sum(counts.values()) > MAX_BLOCKS:
                 message = f"a stage can have {MAX_BLOCKS} uniform blocks at most"
                 raise ShaderError(message, variable.position, "join some of them")
-
-
-def _nesting(whole: Type) -> int:
-    if isinstance(whole, Array):
-        return _nesting(whole.element)
-    return 1 + max(_nesting(member.type) for member in whole.members) if isinstance(whole, Struct) else 0
 
 
 def _rectangles(whole: Type, count: int = 1) -> Iterator[tuple[int, int]]:

@@ -12,7 +12,7 @@ from limner.shader.front.emitter import Place, Value
 from limner.shader.front.expressions import Expressions
 from limner.shader.front.fold import Constant
 from limner.shader.front.lexer import Token
-from limner.shader.front.limits import MAX_COMPONENTS, MAX_STRUCT_NESTING
+from limner.shader.front.limits import MAX_COMPONENTS, MAX_STRICT_STRUCT_NESTING, MAX_STRUCT_NESTING
 from limner.shader.front.qualifiers import MATRIX_ORDERS, Qualifiers, precision_key
 from limner.shader.front.scopes import already_declared
 from limner.shader.ir import Block, Instruction, Op, Storage, Variable, instructions
@@ -89,8 +89,8 @@ class Declarations:
         struct, depths = Struct(name, tuple(members)), self.context.struct_depths
         inner = [element_of(member.type) for member in members]
         depths[struct] = 1 + max(depths.get(type, 0) for type in inner)
-        if depths[struct] > MAX_STRUCT_NESTING:
-            raise ShaderError(f"structs are nested more than {MAX_STRUCT_NESTING} deep", token.position)
+        if depths[struct] > (most := MAX_STRICT_STRUCT_NESTING if self.context.rules.strict else MAX_STRUCT_NESTING):
+            raise ShaderError(f"structs are nested more than {most} deep", token.position)
         if struct.size > MAX_COMPONENTS:
             raise ShaderError(f"{token} holds more than {MAX_COMPONENTS:,} numbers", token.position)
         return struct

@@ -10,6 +10,7 @@ MAX_MACRO_NESTING = 100  # Macro calls within the arguments of macro calls.
 MAX_NESTING = 200
 MAX_LOOP_NESTING = 16  # Switches count too. Mesa's compile time doubles with each level, and is seconds by this one.
 MAX_STRUCT_NESTING = 16
+MAX_STRICT_STRUCT_NESTING = 4  # WebGL's.
 MAX_INHERITED = 65_536  # Members and methods that Cg's structs take from their bases, in all.
 MAX_OVERLOADS = 1024  # Of one function. Each call is tried against them all.
 MAX_ARRAY_LENGTH = 65_536

@@ -125,6 +125,8 @@ class Parser(ExpressionParser):
             raise ShaderError("expected ';' after the struct", after(self.tokens[self.index - 1]))
         if self.token.text not in (";", ","):
             declaration.declarators.append(self._declarator())
+        elif self.token.text == "," and type.size and type.size.length is None:
+            self.rules.tolerate("qualifier", "an array with no name needs a length", self.token.position, "remove ','")
         while self.accept(","):
             declaration.declarators.append(self._declarator())
         if self.token.text == "(":
